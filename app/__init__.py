@@ -1,0 +1,1 @@
+"""Calibrant: structured expert elicitation in the browser."""

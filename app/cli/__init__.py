@@ -1,0 +1,1 @@
+"""Thin commands over the code that the pages use."""

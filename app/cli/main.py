@@ -1,0 +1,27 @@
+"""The `calibrant` command. Commands import what they need when they run, to start quickly."""
+
+import sys
+
+import typer
+
+from app.domain.errors import Refused
+
+commands = typer.Typer(
+    help="Structured expert elicitation in the browser.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@commands.callback()
+def _group() -> None:
+    pass
+
+
+def cli() -> None:
+    try:
+        commands()
+    except Refused as refusal:
+        print(f"calibrant: {refusal}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,17 @@
+"""Refusals that are meant for the user to read."""
+
+
+class Refused(Exception):
+    """A request or file that cannot be taken. The message names the cause in the user's words."""
+
+
+class Invalid(Refused):
+    """A form with a message for each field that is wrong."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__(" ".join(problems.values()))
+        self.problems = problems
+
+
+class NotFound(Refused):
+    """Something that does not exist, or that the asker may not know of."""

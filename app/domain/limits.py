@@ -1,0 +1,13 @@
+"""Stated limits, set above what real studies bring. docs/limits.md lists them."""
+
+MAX_EXPERTS = 2_000
+MAX_QUESTIONS = 1_000
+MAX_ANSWERS = 250_000
+MAX_LEVELS = 21
+MAX_BINS = 20
+MAX_CHIPS = 100
+MAX_NAME = 120
+MAX_TEXT = 5_000
+MAX_MAGNITUDE = 1e100
+MAX_UPLOAD_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 250_000_000

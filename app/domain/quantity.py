@@ -1,0 +1,52 @@
+"""The uncertain quantity that a question asks about."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from app.domain.errors import Refused
+from app.domain.numbers import exact, parse_number
+
+
+class Role(StrEnum):
+    PRACTICE = "practice"
+    SEED = "seed"
+    TARGET = "target"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A unit, optional hard limits and a scale."""
+
+    unit: str = ""
+    lower: float | None = None
+    upper: float | None = None
+    log: bool = False
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """The limits as numbers: infinite where there is none, and at least 0 on a log scale."""
+        lower = -math.inf if self.lower is None else self.lower
+        upper = math.inf if self.upper is None else self.upper
+        return (max(lower, 0.0) if self.log else lower), upper
+
+    def check(self, value: float) -> float:
+        if self.log and value <= 0:
+            raise Refused("This question is on a log scale, so values must be above 0.")
+        if self.lower is not None and value < self.lower:
+            raise Refused(f"It cannot be below {self.label(exact(self.lower))}.")
+        if self.upper is not None and value > self.upper:
+            raise Refused(f"It cannot be above {self.label(exact(self.upper))}.")
+        return value
+
+    def read(self, text: str) -> float:
+        """A typed value of this quantity. On a proportion from 0 to 1, "12 %" is 0.12."""
+        value = parse_number(text)
+        in_percent = "%" in self.unit or "cent" in self.unit.lower()
+        if "%" in text and self.upper is not None and 0 < self.upper <= 1 and not in_percent:
+            value = float(exact(value / 100))
+        return self.check(value)
+
+    def label(self, number: str) -> str:
+        """A written number with the unit after it."""
+        return f"{number}{'' if self.unit.startswith('%') else ' '}{self.unit}".rstrip()

@@ -1,0 +1,1 @@
+"""Tells open pages that a study changed."""

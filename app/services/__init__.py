@@ -1,0 +1,1 @@
+"""Use cases, and a read model for each role."""

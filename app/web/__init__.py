@@ -1,0 +1,1 @@
+"""The app factory, access rules and routes."""
