@@ -1,0 +1,54 @@
+"""Quantiles of a CDF that has no inverse in closed form."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from app.stats.distributions import Floats
+
+# Halving a bracket of floats takes at most 64 steps, and few Newton steps fall between them.
+_MAX_STEPS = 300
+
+
+def invert(
+    cdf: Callable[[Floats], Floats],
+    pdf: Callable[[Floats], Floats],
+    p: Floats,
+    low: Floats,
+    high: Floats,
+) -> Floats:
+    """Solve cdf(x) = p for x in [low, high], for flat arrays of one length.
+
+    Newton's method, which gives way to bisection wherever a step would leave the bracket or fails
+    to halve. It stops within 1e-14 of p, relatively, or between neighbouring floats.
+    """
+    found = np.array(low)
+    todo = np.flatnonzero(low < high)
+    largest = np.finfo(float).max
+    p, low, high = p[todo], np.maximum(low[todo], -largest), np.minimum(high[todo], largest)
+    x, allowed = low / 2 + high / 2, np.full(todo.size, np.inf)
+    with np.errstate(all="ignore"):
+        for _ in range(_MAX_STEPS):
+            if not todo.size:
+                break
+            gap = cdf(x) - p
+            low, high = np.where(gap < 0, x, low), np.where(gap < 0, high, x)
+            close = np.abs(gap) <= 1e-14 * p
+            found[todo] = np.where(close, x, high)
+            # A step of at least one float crosses the root, and so closes the bracket.
+            step = np.maximum(np.abs(gap) / pdf(x), np.spacing(np.abs(x)))
+            newton = x - np.copysign(step, gap)
+            good = (low < newton) & (newton < high) & (step <= allowed)
+            x = np.where(good, newton, _halfway(low, high))
+            allowed = np.where(good, step / 2, np.inf)
+            going = ~close & (np.nextafter(low, high) < high)
+            todo = todo[going]
+            p, low, high, x, allowed = (a[going] for a in (p, low, high, x, allowed))
+    return found
+
+
+def _halfway(low: Floats, high: Floats) -> Floats:
+    """The float with as many floats below it in the bracket as above, so that scale is no bar."""
+    a, b = (np.where(x < 0, -1, 1) * np.abs(x).view(np.int64) for x in (low, high))
+    middle = (a >> 1) + (b >> 1) + (a & b & 1)
+    return np.asarray(np.copysign(np.abs(middle).view(np.float64), middle))

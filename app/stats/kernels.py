@@ -1,0 +1,210 @@
+"""The five distributions that the ten families shift, mirror and take logarithms of.
+
+Each is searched by a centre and a spread on an axis where it is roughly normal, because those
+two barely interact, whereas a gamma's or a beta's own parameters lie along a narrow ridge.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from app.stats.distributions import Floats
+from app.stats.inversion import invert
+
+T_DEGREES = 3
+
+Parameters = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """`cdf`, `pdf` and `ppf` take an array, then the parameters. `draw` takes a generator and n.
+
+    `straighten` maps values to the axis of the search, and `parameters` maps a centre, a spread
+    and any skew on that axis to the parameters. `skews` are the skews to start from.
+    """
+
+    cdf: Callable[..., Floats]
+    pdf: Callable[..., Floats]
+    ppf: Callable[..., Floats]
+    draw: Callable[..., Floats]
+    mean: Callable[..., float]
+    parameters: Callable[..., Parameters]
+    straighten: Callable[[Floats], Floats] = np.asarray
+    skews: tuple[Parameters, ...] = ((),)
+
+
+def _bell(z: Floats) -> Floats:
+    return np.asarray(np.exp(-z * z / 2) / math.sqrt(2 * math.pi))
+
+
+NORMAL = Kernel(
+    cdf=lambda u, mean, sd: special.ndtr((u - mean) / sd),
+    pdf=lambda u, mean, sd: _bell((u - mean) / sd) / sd,
+    ppf=lambda p, mean, sd: mean + sd * special.ndtri(p),
+    draw=lambda rng, n, mean, sd: rng.normal(mean, sd, n),
+    mean=lambda mean, sd: mean,
+    parameters=lambda centre, spread: (centre, spread),
+)
+
+
+def _t_cdf(u: Floats, location: Floats, scale: Floats) -> Floats:
+    """With 3 degrees of freedom, (w - sin w) / 2 pi, where w = 2 arccot(-z / sqrt 3)."""
+    angle = 2 * np.arctan2(math.sqrt(3) * scale, location - u)
+    return (angle - np.sin(angle)) / (2 * math.pi)
+
+
+def _t_pdf(u: Floats, location: float, scale: float) -> Floats:
+    return 6 * math.sqrt(3) / (math.pi * scale * (3 + ((u - location) / scale) ** 2) ** 2)
+
+
+def _t_ppf(p: Floats, location: float, scale: float) -> Floats:
+    # Far in the lower tail, stdtrit gives infinity of the wrong sign.
+    return location + scale * np.copysign(special.stdtrit(T_DEGREES, p), p - 0.5)
+
+
+STUDENT_T = Kernel(
+    cdf=_t_cdf,
+    pdf=_t_pdf,
+    ppf=_t_ppf,
+    draw=lambda rng, n, location, scale: location + scale * rng.standard_t(T_DEGREES, n),
+    mean=lambda location, scale: location,
+    parameters=lambda centre, spread: (centre, 0.8 * spread),
+)
+
+# The mean of a half normal, and the skewness that a skew normal nears as it becomes one.
+_HALF_MEAN = math.sqrt(2 / math.pi)
+_SKEW_RATIO = (1 - 1e-8) * _HALF_MEAN / math.sqrt(1 - _HALF_MEAN**2)
+
+
+def _skew_parameters(mean: float, sd: float, skew: float) -> Parameters:
+    """Azzalini's centred form, with sin(skew) as the share of the greatest possible skewness.
+
+    In the usual form, shape and location have the same effect at shape 0, and a search stalls.
+    """
+    ratio = _SKEW_RATIO * math.cbrt(math.sin(skew))
+    stretch = math.hypot(1, ratio)
+    delta = ratio / stretch / _HALF_MEAN
+    return mean - sd * ratio, sd * stretch, delta / math.sqrt(1 - delta * delta)
+
+
+def _skew_cdf(u: Floats, location: float, scale: float, shape: float) -> Floats:
+    z = (u - location) / scale
+    return special.ndtr(z) - 2 * special.owens_t(z, shape)
+
+
+def _skew_pdf(u: Floats, location: float, scale: float, shape: float) -> Floats:
+    z = np.clip((u - location) / scale, -40, 40)
+    return 2 * _bell(z) * special.ndtr(shape * z) / scale
+
+
+def _skew_ppf(p: Floats, location: float, scale: float, shape: float) -> Floats:
+    """Its quantiles lie between those of a normal and of a half normal."""
+    flat = np.ravel(p)
+    normal = special.ndtri(flat)
+    half = -special.ndtri((1 - flat) / 2) if shape > 0 else special.ndtri(flat / 2)
+    half = np.where(np.isfinite(normal), half, normal)
+    z = invert(
+        lambda z: _skew_cdf(z, 0, 1, shape),
+        lambda z: _skew_pdf(z, 0, 1, shape),
+        flat,
+        np.minimum(normal, half),
+        np.maximum(normal, half),
+    )
+    return location + scale * z.reshape(np.shape(p))
+
+
+def _skew_draw(
+    rng: np.random.Generator, n: int, location: float, scale: float, shape: float
+) -> Floats:
+    z = shape * np.abs(rng.standard_normal(n)) + rng.standard_normal(n)
+    return location + scale * z / math.hypot(1, shape)
+
+
+SKEW_NORMAL = Kernel(
+    cdf=_skew_cdf,
+    pdf=_skew_pdf,
+    ppf=_skew_ppf,
+    draw=_skew_draw,
+    mean=lambda location, scale, shape: (
+        location + scale * _HALF_MEAN * shape / math.hypot(1, shape)
+    ),
+    parameters=_skew_parameters,
+    skews=((0.0,), (-0.9,), (0.9,)),
+)
+
+
+def _exp(x: float) -> float:
+    return math.exp(x if -600 < x < 600 else math.copysign(600, x))
+
+
+def _shape(spread: float, tail: float) -> float:
+    """Near 1 / spread^2 for a narrow curve and `tail` / spread for a wide one, as trigamma is."""
+    spread = spread if 1e-7 < spread < 1e3 else min(max(spread, 1e-7), 1e3)
+    return math.hypot(1 / spread, tail) / spread
+
+
+def _gamma_parameters(centre: float, spread: float) -> Parameters:
+    shape = _shape(spread, 1.0)
+    return shape, shape * _exp(-centre - 0.4 / shape)
+
+
+def _deviance(count: float, expected: Floats) -> Floats:
+    """count ln(count / expected) + expected - count, without the loss of digits near equality."""
+    excess = expected / count - 1
+    return count * (excess - np.where(excess > -0.5, np.log1p(excess), np.log(expected / count)))
+
+
+def _stirling(count: float) -> float:
+    """ln(count!) - count ln(count) + count, for a large count."""
+    return math.log(2 * math.pi * count) / 2 + 1 / (12 * count)
+
+
+# Above this shape, the terms of a log density are so large that their sum loses its digits.
+_LARGE_SHAPE = 1e4
+
+
+def _gamma_pdf(u: Floats, shape: float, rate: float) -> Floats:
+    y = np.minimum(u * rate, 1e300)
+    if shape > _LARGE_SHAPE:
+        return rate * np.exp(-_deviance(shape - 1, y) - _stirling(shape - 1))
+    return np.asarray(rate * np.exp(special.xlogy(shape - 1, y) - y - math.lgamma(shape)))
+
+
+GAMMA = Kernel(
+    cdf=lambda u, shape, rate: special.gammainc(shape, u * rate),
+    pdf=_gamma_pdf,
+    ppf=lambda p, shape, rate: special.gammaincinv(shape, p) / rate,
+    draw=lambda rng, n, shape, rate: rng.standard_gamma(shape, n) / rate,
+    mean=lambda shape, rate: shape / rate,
+    parameters=_gamma_parameters,
+    straighten=np.log,
+)
+
+
+def _beta_parameters(centre: float, spread: float) -> Parameters:
+    shape, odds = _shape(spread, 0.7), _exp(centre)
+    return shape * (1 + odds), shape * (1 + 1 / odds)
+
+
+def _beta_pdf(u: Floats, a: float, b: float) -> Floats:
+    if min(a, b) > _LARGE_SHAPE:
+        n = a + b - 2
+        constant = _stirling(n) - _stirling(a - 1) - _stirling(b - 1)
+        return (n + 1) * np.exp(constant - _deviance(a - 1, n * u) - _deviance(b - 1, n * (1 - u)))
+    power = special.xlogy(a - 1, u) + special.xlog1py(b - 1, -u)
+    return np.asarray(np.exp(power - special.betaln(a, b)))
+
+
+BETA = Kernel(
+    cdf=lambda u, a, b: np.asarray(special.betainc(a, b, u)),
+    pdf=_beta_pdf,
+    ppf=lambda p, a, b: np.asarray(special.betaincinv(a, b, p)),
+    draw=lambda rng, n, a, b: rng.beta(a, b, n),
+    mean=lambda a, b: a / (a + b),
+    parameters=_beta_parameters,
+    straighten=special.logit,
+)

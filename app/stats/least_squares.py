@@ -1,0 +1,114 @@
+"""Damped Gauss-Newton for a curve with a centre, a spread and perhaps a skew.
+
+The problems are so small that the number of NumPy calls sets the time. So each step evaluates
+the curve and its differences in one call, and does its algebra on plain floats.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from app.stats.distributions import Floats
+
+Position = tuple[float, ...]
+Residuals = Callable[[Sequence[Position]], Floats]
+
+_MAX_STEPS = 100
+_DIFFERENCE = 1e-6
+_TRIES = 6
+_PROMISING = 2.0
+
+
+def search(residuals: Residuals, first: Position, others: Sequence[Position]) -> Position:
+    """Minimise from `first`, then from those of `others` that may lie in a lower valley."""
+    total, best = minimise(residuals, first)
+    if total < 1e-12 or not others:
+        return best
+    rows = residuals(others)
+    valleys = [best]
+    for height, start in sorted(zip(np.vecdot(rows, rows).tolist(), others, strict=True))[:_TRIES]:
+        if height < total or (height < _PROMISING * total and _apart(start, valleys)):
+            found, position = minimise(residuals, start)
+            valleys.append(position)
+            if found < total:
+                total, best = found, position
+    return best
+
+
+def _apart(start: Position, valleys: list[Position]) -> bool:
+    return all(
+        not 0.6 < start[1] / valley[1] < 1.6 or (len(start) > 2 and start[2] * valley[2] < 0)
+        for valley in valleys
+    )
+
+
+def minimise(residuals: Residuals, position: Position) -> tuple[float, Position]:
+    """The least sum of squares near `position`, and where it is (Levenberg 1944, Marquardt 1963).
+
+    `residuals` gives a row for each of several positions. Each step solves
+    (J'J + damping I) step = -J'r, with the centre in spreads and the spread in logarithms.
+    """
+    total, gradient, curvature = _linearise(residuals, position)
+    damping = 1e-6
+    for _ in range(_MAX_STEPS):
+        step = _solve(curvature, gradient, damping)
+        promised = -sum([s * g for s, g in zip(step, gradient, strict=True)])
+        if not promised > 1e-9 * total + 1e-20:
+            break
+        trial = _move(position, step)
+        found = _linearise(residuals, trial)
+        gain = (total - found[0]) / promised
+        if gain > 0:
+            position, (total, gradient, curvature) = trial, found
+        if gain > 0.5:
+            damping /= 5
+        elif not gain > 0.25:
+            damping = max(4 * damping, 0.01 * total)
+    return total, position
+
+
+def _move(position: Position, step: Sequence[float]) -> Position:
+    """Take a step, shortened to where a straight-line model of a CDF can still be believed."""
+    share = 1 / max(1.0, *map(abs, step))
+    centre, spread = position[0], position[1]
+    moved = centre + spread * share * step[0], spread * math.exp(share * step[1])
+    return moved if len(step) == 2 else (*moved, position[2] + share * step[2])
+
+
+def _linearise(
+    residuals: Residuals, position: Position
+) -> tuple[float, list[float], list[list[float]]]:
+    """r'r, J'r and J'J, by forward differences."""
+    centre, spread, *skew = position
+    # A narrow curve far from zero needs a longer difference to move its centre at all.
+    h = max(_DIFFERENCE, min(0.1, 1e-13 * abs(centre) / spread))
+    around = [position, (centre + h * spread, spread, *skew), (centre, spread * (1 + h), *skew)]
+    if skew:
+        around.append((centre, spread, skew[0] + h))
+    rows = residuals(around)
+    slopes = rows[1:]
+    slopes -= rows[0]
+    slopes /= h
+    first, *others = rows.dot(rows.T).tolist()
+    return first[0], first[1:], [row[1:] for row in others]
+
+
+def _solve(curvature: list[list[float]], gradient: list[float], damping: float) -> list[float]:
+    """Solve the damped equations, by eliminating the skew if there is one."""
+    if len(gradient) == 2:
+        (a, b), (_, c) = curvature
+        return _solve_two(a + damping, b, c + damping, *gradient)
+    (a, b, d), (_, c, e), (_, _, f) = curvature
+    g, h, k = gradient
+    f += damping
+    a, b, c = a + damping - d * d / f, b - d * e / f, c + damping - e * e / f
+    x, y = _solve_two(a, b, c, g - d * k / f, h - e * k / f)
+    return [x, y, -(k + d * x + e * y) / f]
+
+
+def _solve_two(a: float, b: float, c: float, g: float, h: float) -> list[float]:
+    determinant = a * c - b * b
+    if not determinant > 0:
+        return [0.0, 0.0]
+    return [(b * h - c * g) / determinant, (b * g - a * h) / determinant]
