@@ -1,0 +1,101 @@
+"""The one place where an uploaded file becomes rows."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+
+from app.domain.errors import Refused
+from app.domain.limits import MAX_UPLOAD_BYTES
+from app.formats.cells import Row, Sheet, check_extent
+
+# In order of preference. Central European and Turkish code pages are not offered: on a few names
+# they cannot be told from the Western one, and offering them turns Muñoz into Muńoz.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "cp1251", "utf_16_le"]
+_CODE_PAGES = {"cp1252": "Western European", "cp1251": "Cyrillic"}
+_DELIMITERS = [",", ";", "\t", "|"]
+_SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+_SAMPLE = 20_000
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_sheets(name: str, data: bytes) -> list[Sheet]:
+    """The table in a text file, or the visible sheets of a workbook. The content decides which."""
+    if len(data) > MAX_UPLOAD_BYTES:
+        raise Refused(f"{name} is larger than the limit of {MAX_UPLOAD_BYTES // 10**6} MB.")
+    if data.startswith(_WORKBOOK_STARTS):
+        from app.formats.workbook import read_workbook
+
+        sheets = read_workbook(name, data)
+    else:
+        sheets = [_read_text(name, data)]
+    filled = [sheet for sheet in sheets if sheet.rows]
+    if not filled:
+        raise Refused(f"{name} is empty.")
+    return filled
+
+
+def _read_text(name: str, data: bytes) -> Sheet:
+    text, notes = _decode(name, data)
+    if declared := _SEP_LINE.match(text):
+        text, delimiter = text[declared.end() :], declared[1]
+    else:
+        delimiter = _delimiter(text)
+    return Sheet(name, _split(name, text, delimiter), delimiter=delimiter, notes=notes, text=text)
+
+
+def one_column(sheet: Sheet) -> Sheet:
+    """A text file as a plain list, in which a comma is part of the text."""
+    return replace(sheet, rows=_split(sheet.source, sheet.text, ""), delimiter="")
+
+
+def _decode(name: str, data: bytes) -> tuple[str, tuple[str, ...]]:
+    from charset_normalizer import from_bytes
+
+    # Tables are not prose, so they get a wider allowance for odd runs of characters.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
+    if match is None:
+        raise Refused(f"{name} is neither text nor a workbook. Save it as “CSV UTF-8” or .xlsx.")
+    # The last character is the end-of-file mark of old Windows programs.
+    text = str(match).lstrip("\ufeff").removesuffix("\x1a")
+    if match.encoding not in _CODE_PAGES:
+        return text, ()
+    return text, (
+        f"{name} was read as {_CODE_PAGES[match.encoding]} Windows text. "
+        "If letters look wrong, save it as “CSV UTF-8”.",
+    )
+
+
+def _delimiter(text: str) -> str:
+    import clevercsv
+
+    # Only the layout counts: quotes, apostrophes and symbols would each multiply the dialects
+    # that are tried, and text inside a cell must not outvote the columns.
+    sample = re.sub(r'"[^"]*"|[^\w\s,;|.]', "", text.lstrip("\r\n")[:_SAMPLE])
+    dialect = clevercsv.Detector().detect(sample, delimiters=_DELIMITERS)
+    return str(dialect.delimiter) if dialect else ""
+
+
+def _split(name: str, text: str, delimiter: str) -> list[Row]:
+    # Strict, or a quote that is never closed would swallow the rows after it.
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter or "\x1f",
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows: list[Row] = []
+    number = count = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            count += len(cells)
+            check_extent(name, number, len(cells), count)
+            if "".join(cells).strip():
+                rows.append((number, cells))
+    except csv.Error:
+        raise Refused(
+            f"{name}, row {number + 1}: a quotation mark does not close at the end of its cell, "
+            "or the cell is far too long. Inside a quoted cell, write a quotation mark twice."
+        ) from None
+    return rows
