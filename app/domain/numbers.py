@@ -46,7 +46,11 @@ def parse_number(text: str, decimal: DecimalMark | None = None) -> float:
     shown = text.strip()[:40]
     if not found:
         raise Refused(f"“{shown}” is not a number." if shown else "Enter a number.")
-    if decimal is None and "," in text and len(set(found.values())) > 1:
+    if (
+        decimal is None
+        and "," in unicodedata.normalize("NFKC", text)
+        and len(set(found.values())) > 1
+    ):
         raise Refused(
             f"“{shown}” could mean {exact(found['.'])} or {exact(found[','])}. "
             "Type the one that you mean."

@@ -104,6 +104,9 @@ def read_question(
     units = [(row[0], records.text(row, columns["unit"], MAX_NAME)) for row in distinct("unit")]
     unit = agreed("unit", [stated for stated in units if stated[1]]) or ""
     values = on_one_scale(records, numbers, rows, unit, upper=2)
+    signed = numbers.percent[rows]
+    if not unit and signed.any() and (values == numbers.values[rows])[signed].all():
+        unit = "%"
     limits = number(1, "lower limit"), number(2, "upper limit")
     quantity = Quantity(unit, *limits, log=chosen("scale", _SCALES) == "log")
     texts = [records.text(row, columns["text"]) for row in distinct("text")]
@@ -123,10 +126,10 @@ def _check(
     lower, upper = question.quantity.support
     if lower >= upper:
         cause = f"the upper limit, {exact(upper)}, must be above {exact(lower)}."
-        raise records.refusal(lines[stated[:, 2].argmax()][0], cause)
+        raise records.refusal(lines[int(stated[:, 2].argmax())][0], cause)
     if question.realization is not None:
         try:
             question.quantity.check(question.realization)
         except Refused as refusal:
             cause = f"the realization is {exact(question.realization)}. {refusal}"
-            raise records.refusal(lines[stated[:, 0].argmax()][0], cause) from None
+            raise records.refusal(lines[int(stated[:, 0].argmax())][0], cause) from None

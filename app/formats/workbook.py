@@ -207,7 +207,7 @@ def _rows(sheet: CalamineSheet, survey: _Survey) -> list[Row]:
             grid[row - 1].extend([""] * (min(column, survey.width + 1) - len(grid[row - 1])))
             if grid[row - 1][column - 1 : column] == [""]:
                 grid[row - 1][column - 1] = fault
-    rows = [(number, cells) for number, cells in enumerate(grid, 1) if is_filled(cells)]
+    rows: list[Row] = [(number, cells) for number, cells in enumerate(grid, 1) if is_filled(cells)]
     # A name merged down over several rows belongs to each of them.
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         for cells in grid[top + 1 : bottom + 1]:
