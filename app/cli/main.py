@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from app.cli import fits
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -17,6 +18,9 @@ commands = typer.Typer(
 @commands.callback()
 def _group() -> None:
     pass
+
+
+commands.command()(fits.fit)
 
 
 def cli() -> None:

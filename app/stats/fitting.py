@@ -176,8 +176,11 @@ def _residuals(
     parameters = kernel.parameters
 
     def residuals(positions: Sequence[Position]) -> Floats:
-        columns = np.array([parameters(*position) for position in positions]).T
-        return curve(given, *columns[:, :, None]) - wanted
+        table = np.array([parameters(*position) for position in positions])
+        # Slices are quicker than unpacking an array.
+        if table.shape[1] == 2:
+            return curve(given, table[:, :1], table[:, 1:]) - wanted
+        return curve(given, table[:, :1], table[:, 1:2], table[:, 2:]) - wanted
 
     return residuals
 

@@ -16,13 +16,14 @@ def invert(
     p: Floats,
     low: Floats,
     high: Floats,
+    tolerance: float = 1e-14,
 ) -> Floats:
     """Solve cdf(x) = p for x in [low, high], for flat arrays of one length.
 
     Newton's method, which gives way to bisection wherever a step would leave the bracket or fails
-    to halve. It stops within 1e-14 of p, relatively, or between neighbouring floats.
+    to halve. It stops within `tolerance` of p, relatively, or between neighbouring floats.
     """
-    found = np.array(low)
+    found = np.minimum(low, high)
     todo = np.flatnonzero(low < high)
     largest = np.finfo(float).max
     p, low, high = p[todo], np.maximum(low[todo], -largest), np.minimum(high[todo], largest)
@@ -33,7 +34,7 @@ def invert(
                 break
             gap = cdf(x) - p
             low, high = np.where(gap < 0, x, low), np.where(gap < 0, high, x)
-            close = np.abs(gap) <= 1e-14 * p
+            close = np.abs(gap) <= tolerance * np.abs(p)
             found[todo] = np.where(close, x, high)
             # A step of at least one float crosses the root, and so closes the bracket.
             step = np.maximum(np.abs(gap) / pdf(x), np.spacing(np.abs(x)))

@@ -54,7 +54,7 @@ NORMAL = Kernel(
 def _t_cdf(u: Floats, location: Floats, scale: Floats) -> Floats:
     """With 3 degrees of freedom, (w - sin w) / 2 pi, where w = 2 arccot(-z / sqrt 3)."""
     angle = 2 * np.arctan2(math.sqrt(3) * scale, location - u)
-    return (angle - np.sin(angle)) / (2 * math.pi)
+    return np.asarray((angle - np.sin(angle)) / (2 * math.pi))
 
 
 def _t_pdf(u: Floats, location: float, scale: float) -> Floats:
@@ -137,19 +137,23 @@ SKEW_NORMAL = Kernel(
 )
 
 
+# The logarithm of a gamma's median is about this much, over its shape, below that of its mean.
+_MEDIAN_LAG = 0.4
+
+
 def _exp(x: float) -> float:
-    return math.exp(x if -600 < x < 600 else math.copysign(600, x))
+    return math.exp(x if -250 < x < 250 else math.copysign(250, x))
 
 
 def _shape(spread: float, tail: float) -> float:
     """Near 1 / spread^2 for a narrow curve and `tail` / spread for a wide one, as trigamma is."""
-    spread = spread if 1e-7 < spread < 1e3 else min(max(spread, 1e-7), 1e3)
+    spread = spread if 1e-13 < spread < 1e3 else min(max(spread, 1e-13), 1e3)
     return math.hypot(1 / spread, tail) / spread
 
 
 def _gamma_parameters(centre: float, spread: float) -> Parameters:
     shape = _shape(spread, 1.0)
-    return shape, shape * _exp(-centre - 0.4 / shape)
+    return shape, shape * _exp(-centre - _MEDIAN_LAG / shape)
 
 
 def _deviance(count: float, expected: Floats) -> Floats:
@@ -186,8 +190,32 @@ GAMMA = Kernel(
 
 
 def _beta_parameters(centre: float, spread: float) -> Parameters:
-    shape, odds = _shape(spread, 0.7), _exp(centre)
+    shape = _shape(spread, 0.7)
+    lag = _MEDIAN_LAG / shape
+    odds = _exp(centre - lag * math.tanh(centre / (lag + 2)))
     return shape * (1 + odds), shape * (1 + 1 / odds)
+
+
+# With both shapes above this, a beta is within 2e-6 of a normal, and betainc takes milliseconds.
+_NORMAL_SHAPE = 1e10
+
+
+def _beta_moments(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    return a / (a + b), np.sqrt(a / (a + b + 1)) * np.sqrt(b) / (a + b)
+
+
+def _beta_cdf(u: Floats, a: Floats, b: Floats) -> Floats:
+    if not np.count_nonzero(a > _NORMAL_SHAPE):
+        return special.betainc(a, b, u)
+    narrow = np.minimum(a, b) > _NORMAL_SHAPE
+    exact = special.betainc(np.where(narrow, 1, a), np.where(narrow, 1, b), u)
+    return np.where(narrow, NORMAL.cdf(u, *_beta_moments(a, b)), exact)
+
+
+def _beta_ppf(p: Floats, a: Floats, b: Floats) -> Floats:
+    narrow = np.minimum(a, b) > _NORMAL_SHAPE
+    exact = special.betaincinv(np.where(narrow, 1, a), np.where(narrow, 1, b), p)
+    return np.where(narrow, NORMAL.ppf(p, *_beta_moments(a, b)), exact)
 
 
 def _beta_pdf(u: Floats, a: float, b: float) -> Floats:
@@ -200,9 +228,9 @@ def _beta_pdf(u: Floats, a: float, b: float) -> Floats:
 
 
 BETA = Kernel(
-    cdf=lambda u, a, b: np.asarray(special.betainc(a, b, u)),
+    cdf=_beta_cdf,
     pdf=_beta_pdf,
-    ppf=lambda p, a, b: np.asarray(special.betaincinv(a, b, p)),
+    ppf=_beta_ppf,
     draw=lambda rng, n, a, b: rng.beta(a, b, n),
     mean=lambda a, b: a / (a + b),
     parameters=_beta_parameters,

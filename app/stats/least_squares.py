@@ -6,6 +6,8 @@ the curve and its differences in one call, and does its algebra on plain floats.
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import mul
 
 import numpy as np
 
@@ -15,7 +17,11 @@ Position = tuple[float, ...]
 Residuals = Callable[[Sequence[Position]], Floats]
 
 _MAX_STEPS = 100
-_DIFFERENCE = 1e-6
+# A power of two, so that dividing by it is exact and a flat curve has no slope at all.
+_DIFFERENCE = 2**-20
+# The search ends when a step would take less than this share off the sum of squares.
+_SETTLED = 1e-6
+# Further starts: how many of the lowest to consider, and how far above the best they may lie.
 _TRIES = 6
 _PROMISING = 2.0
 
@@ -53,10 +59,13 @@ def minimise(residuals: Residuals, position: Position) -> tuple[float, Position]
     damping = 1e-6
     for _ in range(_MAX_STEPS):
         step = _solve(curvature, gradient, damping)
-        promised = -sum([s * g for s, g in zip(step, gradient, strict=True)])
-        if not promised > 1e-9 * total + 1e-20:
+        promised = -sum(map(mul, step, gradient))
+        if not promised > 1e-20:
             break
         trial = _move(position, step)
+        if promised < _SETTLED * total:
+            # So short a step needs no check, and it adds a digit to the parameters.
+            return total, trial if max(map(abs, step)) < 0.01 else position
         found = _linearise(residuals, trial)
         gain = (total - found[0]) / promised
         if gain > 0:
@@ -80,18 +89,25 @@ def _linearise(
     residuals: Residuals, position: Position
 ) -> tuple[float, list[float], list[list[float]]]:
     """r'r, J'r and J'J, by forward differences."""
-    centre, spread, *skew = position
+    centre, spread, skew = position[0], position[1], position[2:]
     # A narrow curve far from zero needs a longer difference to move its centre at all.
-    h = max(_DIFFERENCE, min(0.1, 1e-13 * abs(centre) / spread))
-    around = [position, (centre + h * spread, spread, *skew), (centre, spread * (1 + h), *skew)]
+    h = _DIFFERENCE if abs(centre) < 1e7 * spread else min(0.1, 1e-13 * abs(centre) / spread)
+    around = [position, (centre + h * spread, spread), (centre, spread * (1 + h))]
     if skew:
-        around.append((centre, spread, skew[0] + h))
+        around[1:] = around[1] + skew, around[2] + skew, (centre, spread, skew[0] + h)
     rows = residuals(around)
-    slopes = rows[1:]
-    slopes -= rows[0]
-    slopes /= h
+    rows = _differences(len(around), h).dot(rows)
     first, *others = rows.dot(rows.T).tolist()
     return first[0], first[1:], [row[1:] for row in others]
+
+
+@lru_cache(maxsize=8)
+def _differences(size: int, h: float) -> Floats:
+    """The matrix that keeps the first row and turns each other into its slope from the first."""
+    matrix = np.eye(size) / h
+    matrix[:, 0] = -1 / h
+    matrix[0, 0] = 1
+    return matrix
 
 
 def _solve(curvature: list[list[float]], gradient: list[float], damping: float) -> list[float]:

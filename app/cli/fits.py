@@ -1,0 +1,30 @@
+"""`calibrant fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def fit(
+    study: Annotated[Path, typer.Argument(help="An answers table, or a .dtt with its .rls.")],
+    family: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|all",
+            help="beta, normal, student_t, skew_normal, gamma, lognormal, log_t, mirror_gamma, "
+            "mirror_lognormal, mirror_log_t, or all that suit each question. By default: beta "
+            "between two limits, otherwise the closest family that has a mean.",
+        ),
+    ] = None,
+) -> None:
+    """Fit a distribution to each expert's answer to each question."""
+    from app.cli.files import load_panel, print_table
+    from app.services.fits import fits_table, unsuited_note
+
+    panel = load_panel(study)
+    name = None if family is None else family.lower().replace("-", "_")
+    table = fits_table(panel, name)
+    if note := unsuited_note(panel, name):
+        typer.echo(f"calibrant: note: {note}", err=True)
+    print_table(table)

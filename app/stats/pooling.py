@@ -1,0 +1,172 @@
+"""Ways to combine experts' distributions, and weights from seeds that are themselves uncertain."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from app.stats.distributions import SAME_PROBABILITY, Distribution, Floats, Numbers
+from app.stats.fitting import Fit, fit_points
+from app.stats.inversion import invert
+
+_POOL_LEVELS = np.arange(1, 100) / 100
+_CELLS_AT_ONCE = 1_000_000
+
+
+@dataclass(frozen=True, init=False)
+class _Weighted:
+    """Distributions with weights that add to 1. Those given no weight are dropped."""
+
+    components: tuple[Distribution, ...]
+    weights: tuple[float, ...]
+
+    def __init__(self, components: Sequence[Distribution], weights: Numbers | None = None) -> None:
+        given = np.ones(len(components)) if weights is None else np.asarray(weights, dtype=float)
+        if given.shape != (len(components),) or (given < 0).any() or not 0 < given.sum() < math.inf:
+            raise ValueError("A pool needs a weight for each component: none negative, not all 0.")
+        kept = np.flatnonzero(given).tolist()
+        object.__setattr__(self, "components", tuple(components[i] for i in kept))
+        object.__setattr__(self, "weights", tuple((given[kept] / given.sum()).tolist()))
+
+    def mean(self) -> float:
+        """The weighted mean of the components' means, under either way of pooling."""
+        return sum(weight * part.mean() for weight, part in self._parts())
+
+    def _parts(self) -> Iterator[tuple[float, Distribution]]:
+        return zip(self.weights, self.components, strict=True)
+
+
+class Mixture(_Weighted):
+    """The linear opinion pool, F(x) = sum(w_i F_i(x)) (Stone 1961). Two camps stay two peaks."""
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        return np.asarray(
+            np.minimum(sum(weight * part.cdf(x) for weight, part in self._parts()), 1)
+        )
+
+    def pdf(self, x: ArrayLike) -> Floats:
+        return np.asarray(sum(weight * part.pdf(x) for weight, part in self._parts()))
+
+    def ppf(self, p: ArrayLike) -> Floats:
+        """The quantile. Where the CDF is level at p, it is the middle of the level stretch."""
+        flat = np.asarray(p, dtype=float).ravel()
+        margin = np.minimum(flat * SAME_PROBABILITY, (1 - flat) / 2)
+        sides = np.concatenate([flat - margin, flat + margin])
+        low, high = _envelope(part.ppf(sides) for part in self.components)
+        low, high = np.where(sides == 1, high, low), np.where(sides == 0, low, high)
+        x = invert(self.cdf, self.pdf, sides, low, high)
+        return (x[: flat.size] / 2 + x[flat.size :] / 2).reshape(np.shape(p))
+
+    def sample(self, n: int, rng: np.random.Generator) -> Floats:
+        """Independent draws, each from a component chosen by weight."""
+        counts = rng.multinomial(n, self.weights).tolist()
+        draws = np.concatenate(
+            [sample(part, count, rng) for part, count in zip(self.components, counts, strict=True)]
+        )
+        rng.shuffle(draws)
+        return draws
+
+
+class QuantileAverage(_Weighted):
+    """Q(p) = sum(w_i Q_i(p)), as in the IDEA protocol. Two camps become one peak between them."""
+
+    def ppf(self, p: ArrayLike) -> Floats:
+        total = np.zeros(np.shape(p))
+        low, high = total + math.inf, total - math.inf
+        for weight, part in self._parts():
+            x = part.ppf(p)
+            total, low, high = total + weight * x, np.minimum(low, x), np.maximum(high, x)
+        # Weights that add to a hair over 1 must not carry a quantile past a limit.
+        return np.asarray(np.clip(total, low, high))
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        flat = np.asarray(x, dtype=float).ravel()
+        low, high = _envelope(part.cdf(flat) for part in self.components)
+        least, most = self.ppf([0, 1])
+        low, high = (np.select([flat >= most, flat <= least], [1.0, 0.0], p) for p in (low, high))
+        return invert(self.ppf, self._slope, flat, low, high, tolerance=1e-15).reshape(np.shape(x))
+
+    def pdf(self, x: ArrayLike) -> Floats:
+        """1 / Q'(p), and 0 in the jump that a component's empty bin leaves in Q."""
+        x = np.asarray(x, dtype=float)
+        p = self.cdf(x)
+        with np.errstate(all="ignore"):
+            density = 1 / self._slope(p)
+            missed = np.abs(self.ppf(p) - x) - 1e-14 * np.abs(x)
+            return np.where(missed * density < 1e-10, density, 0.0)
+
+    def _slope(self, p: Floats) -> Floats:
+        return np.asarray(sum(weight / part.pdf(part.ppf(p)) for weight, part in self._parts()))
+
+
+def _envelope(arrays: Iterator[Floats]) -> tuple[Floats, Floats]:
+    low = high = next(arrays)
+    for array in arrays:
+        low, high = np.minimum(low, array), np.maximum(high, array)
+    return low, high
+
+
+def sample(distribution: Distribution, n: int, rng: np.random.Generator) -> Floats:
+    """Independent draws from any distribution. They never leave its limits."""
+    if isinstance(distribution, Fit | Mixture):
+        return distribution.sample(n, rng)
+    return distribution.ppf(rng.random(n))
+
+
+def fit_pool(
+    pool: Distribution,
+    *,
+    lower: float = -math.inf,
+    upper: float = math.inf,
+    log: bool = False,
+    family: str | None = None,
+) -> Fit:
+    """A family fitted to a pool (Grigore et al. 2016), by least squares at its 99 percentiles.
+
+    `misfit` is taken at the same points, so it is within 0.01 of the largest gap anywhere.
+    """
+    lower = max(lower, 0) if log else lower
+    largest = np.finfo(float).max / 2
+    percentiles = np.clip(pool.ppf(_POOL_LEVELS), max(lower, -largest), min(upper, largest))
+    values, first = np.unique(percentiles, return_index=True)
+    return fit_points(values, _POOL_LEVELS[first], lower=lower, upper=upper, log=log, family=family)
+
+
+def seed_distance_weights(
+    answers: Sequence[Sequence[Distribution | None]],
+    evidence: Sequence[Distribution | float],
+    rng: np.random.Generator,
+    draws: int = 10_000,
+) -> Floats:
+    """A weight for each expert, by Bojke et al. (2010) as Grigore et al. (2016) describe it.
+
+    `answers[expert][seed]` is None where skipped, and `evidence[seed]` is the true value or its
+    distribution. In each draw, the expert whose value is closest to the evidence's earns a point,
+    and ties split it. A weight is the mean share of points over the seeds that anyone answered.
+    """
+    if any(len(row) != len(evidence) for row in answers):
+        raise ValueError("Each expert needs an entry for each seed.")
+    points = np.zeros(len(answers))
+    for seed, truth in enumerate(evidence):
+        given = {i: answer for i, row in enumerate(answers) if (answer := row[seed]) is not None}
+        if given:
+            points[list(given)] += _points(list(given.values()), truth, rng, draws)
+    if not points.any():
+        raise ValueError("Seed-distance weights need an answer to a seed.")
+    return np.asarray(points / points.sum())
+
+
+def _points(
+    answers: list[Distribution], truth: Distribution | float, rng: np.random.Generator, draws: int
+) -> Floats:
+    points = np.zeros(len(answers))
+    block = max(1, _CELLS_AT_ONCE // len(answers))
+    for done in range(0, draws, block):
+        n = min(block, draws - done)
+        target = truth if isinstance(truth, int | float) else sample(truth, n, rng)
+        distances = np.array([np.abs(sample(answer, n, rng) - target) for answer in answers])
+        closest = distances == distances.min(axis=0)
+        points += closest @ (1 / closest.sum(axis=0))
+    return points
