@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import fits
+from app.cli import classical, fits
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -13,6 +13,10 @@ commands = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+commands.command()(classical.score)
+commands.command()(classical.pool)
+commands.command()(classical.robustness)
+commands.command()(classical.validate)
 
 
 @commands.callback()

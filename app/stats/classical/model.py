@@ -36,7 +36,7 @@ def classical_model(answers: Answers, weightings: Sequence[Weighting], rules: Ru
 
     earned = np.array([w.given is None for w in weightings])
     cutoffs = np.array([np.nan if w.cutoff is None else w.cutoff for w in weightings])
-    sought = earned & np.isnan(cutoffs)
+    sought = np.array([w.optimised for w in weightings])
     if (count := int(sought.sum())) and seeds.any():
         cutoffs[sought], _ = optimise(
             Grid(answers.select(seeds)),

@@ -22,6 +22,10 @@ class Weighting:
     per_item: bool = False
     cutoff: float | None = None
 
+    @property
+    def optimised(self) -> bool:
+        return self.given is None and self.cutoff is None
+
 
 def raw_weights(weighting: Weighting, marks: Marks, scores: Scores, experts: Mask) -> Floats:
     """Unscaled weights `[case, expert, question]`, before any cut-off.
