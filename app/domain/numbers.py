@@ -58,6 +58,8 @@ def parse_number(text: str, decimal: DecimalMark | None = None) -> float:
     value = found.get(decimal or ".", next(iter(found.values())))
     if abs(value) > MAX_MAGNITUDE:
         raise Refused(f"“{shown}” is too large.")
+    if value == 0 and re.match(r"[^eE]*[1-9]", text):
+        raise Refused(f"“{shown}” is too close to 0.")
     return value + 0.0
 
 

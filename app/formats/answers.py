@@ -12,7 +12,7 @@ from app.domain.quantity import Role
 from app.domain.table import Cell, Table
 from app.formats.cells import Sheet, quoted, written
 from app.formats.levels import is_level, read_levels
-from app.formats.panels import check_size, first_fault, lookalike_notes
+from app.formats.panels import check_size, first_fault, lookalike_notes, lookalikes
 from app.formats.questions import (
     QUESTION_COLUMNS,
     read_choice,
@@ -33,6 +33,7 @@ _COLUMNS = {
 }
 # Columns of Calibrant's own export that an analysis has no use for.
 _EXPORTED = ("session", "round", "method", "status", "stated")
+_LIKE_A_LEVEL = re.compile(r"[qp][ _]?[o\d]?\d\w?|\d+ ?%.*|me[dian]{3,5}", re.IGNORECASE)
 _COUNTED = {True: ("yes", "y", "true", "1"), False: ("no", "n", "false", "0")}
 
 
@@ -103,9 +104,7 @@ def _read_header(records: Records) -> tuple[dict[str, int], list[int], list[str]
     columns = locate(records.header, _COLUMNS)
     positions = [i for i, heading in enumerate(records.header) if is_level(heading)]
     for heading in records.header:
-        if re.match(r"([qp][ _]?\d\w?|\d+ ?%.*|me[dian]{3,5})$", heading, re.I) and not (
-            is_level(heading) or heading.lower() == "mean"
-        ):
+        if _LIKE_A_LEVEL.fullmatch(heading) and not is_level(heading):
             cause = f"the column {quoted(heading)} looks like a level. Write it as q5, 5% or 0.05."
             raise records.refusal(records.header_row, cause)
     ignored = check_columns(records, columns, _COLUMNS, used=positions, expected=_EXPORTED)
@@ -163,7 +162,23 @@ def _group_rows(
                 "Delete one of the duplicate rows.",
             )
     check_size(records.sheet.source, experts=len(experts), questions=len(rows_of))
+    _check_spelling(records, "question", rows_of)
+    if any(lookalikes(experts)):
+        by_expert = {
+            name: {q: rows[e] for q, rows in enumerate(rows_of.values()) if e in rows}
+            for name, e in experts.items()
+        }
+        _check_spelling(records, "expert", by_expert)
     return tuple(experts), rows_of
+
+
+def _check_spelling(records: Records, what: str, rows_of: Mapping[str, Mapping[int, int]]) -> None:
+    """Two spellings whose rows fill each other's gaps would silently split one name in two."""
+    for first, second in lookalikes(rows_of):
+        if rows_of[first].keys().isdisjoint(rows_of[second]):
+            there, here = (records.rows[min(rows_of[n].values())][0] for n in (first, second))
+            cause = f"the {what} {quoted(second)} is {quoted(first)} in row {there}."
+            raise records.refusal(here, f"{cause} Spell both alike, or make them clearly differ.")
 
 
 def answers_table(panel: Panel) -> Table:

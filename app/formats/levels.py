@@ -12,7 +12,7 @@ from app.formats.records import without_remark
 
 # R turns the heading 5% into X5. and 0.05 into X0.05.
 _LABEL = re.compile(
-    r"(quantile|percentile|[qpx])?(\d{1,3}(?:[.,]\d+)?|[.,]\d+)\.?"
+    r"(quantile|percentile|[qpx])?((?:\d{1,3}(?:[.,]\d+)?|[.,]\d+)(?:e[+-]?\d\d?)?)\.?"
     r"(%|st|nd|rd|th|pct)?(quantile|percentile|centile|percent|ile)?",
     re.ASCII,
 )

@@ -1,6 +1,8 @@
 """Checks that every table of answers goes through on its way to a panel."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,12 +50,15 @@ def first_fault(
     return i, f"{stated[j]} and {stated[j + 1]}. Each quantile must be above the one before it."
 
 
-def lookalike_notes(names: Sequence[str], what: str) -> list[str]:
-    """Names that differ only in case or spacing are usually one name typed twice."""
+def lookalikes(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Pairs that differ only in case, spacing or a full stop: usually one name typed twice."""
     seen: dict[str, str] = {}
-    notes = []
     for name in names:
-        twin = seen.setdefault("".join(name.casefold().split()), name)
-        if twin != name:
-            notes.append(f"{quoted(twin)} and {quoted(name)} were read as different {what}.")
-    return notes[:8]
+        folded = "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        if (twin := seen.setdefault(folded, name)) != name:
+            yield twin, name
+
+
+def lookalike_notes(names: Iterable[str], what: str) -> list[str]:
+    pairs = islice(lookalikes(names), 8)
+    return [f"{quoted(a)} and {quoted(b)} were read as different {what}." for a, b in pairs]

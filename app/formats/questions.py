@@ -1,6 +1,7 @@
 """What a table says about a question, in one row or repeated over many."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -102,7 +103,7 @@ def read_question(
         return agreed(what, [(row[0], value) for row, value in stated if not math.isnan(value)])
 
     units = [(row[0], records.text(row, columns["unit"], MAX_NAME)) for row in distinct("unit")]
-    unit = agreed("unit", [stated for stated in units if stated[1]]) or ""
+    unit = agreed("unit", [(n, unicodedata.normalize("NFC", u)) for n, u in units if u]) or ""
     values = on_one_scale(records, numbers, rows, unit, upper=2)
     signed = numbers.percent[rows]
     if not unit and signed.any() and (values == numbers.values[rows])[signed].all():

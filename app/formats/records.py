@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_NAME, MAX_TEXT
-from app.formats.cells import Dated, Row, Sheet, Value, is_filled, quoted, written
+from app.formats.cells import Dated, Row, Sheet, Value, check_extent, is_filled, quoted, written
 from app.formats.sheets import one_column
 from app.formats.writing import unescape_text
 
@@ -125,6 +125,7 @@ def records_under(sheet: Sheet, index: int) -> Records:
         sheet = one_column(sheet)
     header = [written(cell) for cell in heading_cells]
     width = max(position for position, heading in enumerate(header, 1) if heading)
+    check_extent(sheet.source, 0, width, width * (len(sheet.rows) - index))
     rows: list[Row] = []
     beside = []
     for number, cells in sheet.rows[index + 1 :]:

@@ -1,7 +1,6 @@
 """The one place where an uploaded file becomes rows."""
 
 import csv
-import io
 import re
 from dataclasses import replace
 
@@ -15,6 +14,7 @@ _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "cp1251", "utf_16_le"]
 _CODE_PAGES = {"cp1252": "Western European", "cp1251": "Cyrillic"}
 _DELIMITERS = [",", ";", "\t", "|"]
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _SAMPLE = 20_000
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -52,9 +52,13 @@ def one_column(sheet: Sheet) -> Sheet:
 def _decode(name: str, data: bytes) -> tuple[str, tuple[str, ...]]:
     from charset_normalizer import from_bytes
 
-    # Tables are not prose, so they get a wider allowance for odd runs of characters.
+    # Tables are not prose: odd runs of characters lower a match's rank but do not rule it out.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    match = min(matches, key=lambda found: _ENCODINGS.index(found.encoding), default=None)
+    match = min(
+        matches,
+        key=lambda m: (m.encoding != "utf_8", m.chaos > 0.2, _ENCODINGS.index(m.encoding)),
+        default=None,
+    )
     if match is None:
         raise Refused(f"{name} is neither text nor a workbook. Save it as “CSV UTF-8” or .xlsx.")
     # The last character is the end-of-file mark of old Windows programs.
@@ -78,20 +82,22 @@ def _delimiter(text: str) -> str:
 
 
 def _split(name: str, text: str, delimiter: str) -> list[Row]:
+    delimiter = delimiter or "\x1f"
+    check_extent(name, max(text.count("\n"), text.count("\r")), 0, text.count(delimiter))
     # Strict, or a quote that is never closed would swallow the rows after it.
     reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=delimiter or "\x1f",
+        (line[0] for line in _LINE.finditer(text)),
+        delimiter=delimiter,
         skipinitialspace=True,
         strict=True,
     )
     rows: list[Row] = []
-    number = count = 0
+    number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            count += len(cells)
-            check_extent(name, number, len(cells), count)
-            if "".join(cells).strip():
+            check_extent(name, number, len(cells), 0)
+            # A table copied from a chat or a README comes between code fences.
+            if (line := "".join(cells).strip()) and line not in ("```", "```csv"):
                 rows.append((number, cells))
     except csv.Error:
         raise Refused(

@@ -25,10 +25,16 @@ def unescape_text(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+class _LineFeeds(io.StringIO):
+    """Ends rows with a line feed. Asked for that, `csv` would leave carriage returns unquoted."""
+
+    def write(self, row: str) -> int:
+        return super().write(row.removesuffix("\r\n") + "\n")
+
+
 def write_csv(table: Table, *, bom: bool = False) -> bytes:
     """UTF-8 with commas. Excel needs the byte-order mark to show accents."""
-    text = io.StringIO()
-    # With this line ending the writer quotes a lone carriage return as well as a line feed.
+    text = _LineFeeds()
     writer = csv.writer(text, lineterminator="\r\n")
     writer.writerow(map(escape_text, table.columns))
     writer.writerows(map(_csv_cell, row) for row in table.rows)
