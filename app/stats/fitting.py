@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -29,6 +29,7 @@ _PREFERENCE = (
     "skew_normal",
 )
 _EQUALLY_GOOD = 1e-6
+_WILD_MISS = 0.25
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class _Answer:
     p: Floats
     lower: float
     upper: float
+    log: bool = False
 
 
 def fit_points(
@@ -65,7 +67,7 @@ def fit_points(
     answer = _read(values, probabilities, lower, upper, log)
     with np.errstate(all="ignore"):
         if family is None and not FAMILIES["beta"].suits(answer.lower, answer.upper):
-            return _best_fit(answer, log)
+            return _best_fit(answer)
         chosen = FAMILIES[family or "beta"]
         if not chosen.suits(answer.lower, answer.upper):
             raise ValueError(f"The {chosen.name} family needs {chosen.requirement}.")
@@ -126,13 +128,17 @@ def _read(
         raise ValueError("Values must be finite and within the limits.")
     for end in (0, -1):
         stated[end] = min(max(stated[end][0], lower), upper), stated[end][1]
-    used = [(x, p) for x, p in stated if SAME_PROBABILITY < p < 1 - SAME_PROBABILITY]
+    used = _interior(stated)
     # A point on a limit says nothing about the parameters of a family that starts there.
     telling = [p for x, p in used if lower < x < upper]
     if not telling or telling[-1] - telling[0] < SAME_PROBABILITY:
         used = sorted(used + _quarter_points(stated, log))
     x, p = np.array(list(zip(*used, strict=True)))
-    return _Answer(stated, x, p, lower, upper)
+    return _Answer(stated, x, p, lower, upper, log)
+
+
+def _interior(stated: list[Point]) -> list[Point]:
+    return [(x, p) for x, p in stated if SAME_PROBABILITY < p < 1 - SAME_PROBABILITY]
 
 
 def _quarter_points(stated: list[Point], log: bool) -> list[Point]:
@@ -144,9 +150,9 @@ def _quarter_points(stated: list[Point], log: bool) -> list[Point]:
     ]
 
 
-def _best_fit(answer: _Answer, log: bool) -> Fit:
+def _best_fit(answer: _Answer) -> Fit:
     """Judge the curves as they will be shown: one that fits by passing a limit does not fit."""
-    names = sorted(_PREFERENCE, key=lambda name: not (log and name == "lognormal"))
+    names = sorted(_PREFERENCE, key=lambda name: not (answer.log and name == "lognormal"))
     families = [FAMILIES[name] for name in names]
     fits = [_fit(f, answer) for f in families if f.suits(answer.lower, answer.upper)]
     x, p = np.array(sorted({*answer.stated, *zip(answer.x, answer.p, strict=True)})).T
@@ -155,6 +161,22 @@ def _best_fit(answer: _Answer, log: bool) -> Fit:
 
 
 def _fit(family: Family, answer: _Answer, on_values: bool = False) -> Fit:
+    """With chips 1, 1, 18, the points with 0 < p < 1 say nothing of where the 18 lie.
+
+    So a curve that misses an end of the chips wildly is fitted again with the quarter points.
+    """
+    fit = _least_squares(family, answer, on_values)
+    if fit.misfit <= _WILD_MISS:
+        return fit
+    interior = _interior(answer.stated)
+    if fit.misfit_at in dict(interior) or len(interior) < answer.x.size:
+        return fit
+    x, p = np.array(sorted(interior + _quarter_points(answer.stated, answer.log))).T
+    again = _least_squares(family, replace(answer, x=x, p=p), on_values)
+    return again if again.misfit < fit.misfit else fit
+
+
+def _least_squares(family: Family, answer: _Answer, on_values: bool) -> Fit:
     kernel = family.kernel
     u = family.to_kernel(answer.x, answer.lower, answer.upper)
     p = answer.p

@@ -206,7 +206,7 @@ def _beta_moments(a: Floats, b: Floats) -> tuple[Floats, Floats]:
 
 def _beta_cdf(u: Floats, a: Floats, b: Floats) -> Floats:
     if not np.count_nonzero(a > _NORMAL_SHAPE):
-        return special.betainc(a, b, u)
+        return np.asarray(special.betainc(a, b, u))
     narrow = np.minimum(a, b) > _NORMAL_SHAPE
     exact = special.betainc(np.where(narrow, 1, a), np.where(narrow, 1, b), u)
     return np.where(narrow, NORMAL.cdf(u, *_beta_moments(a, b)), exact)

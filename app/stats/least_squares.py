@@ -20,7 +20,7 @@ _MAX_STEPS = 100
 # A power of two, so that dividing by it is exact and a flat curve has no slope at all.
 _DIFFERENCE = 2**-20
 # The search ends when a step would take less than this share off the sum of squares.
-_SETTLED = 1e-6
+_SETTLED = 1e-7
 # Further starts: how many of the lowest to consider, and how far above the best they may lie.
 _TRIES = 6
 _PROMISING = 2.0
@@ -56,13 +56,13 @@ def minimise(residuals: Residuals, position: Position) -> tuple[float, Position]
     (J'J + damping I) step = -J'r, with the centre in spreads and the spread in logarithms.
     """
     total, gradient, curvature = _linearise(residuals, position)
-    damping = 1e-6
+    damping, reach = 1e-6, 1.0
     for _ in range(_MAX_STEPS):
         step = _solve(curvature, gradient, damping)
         promised = -sum(map(mul, step, gradient))
         if not promised > 1e-20:
             break
-        trial = _move(position, step)
+        trial = _move(position, step, reach)
         if promised < _SETTLED * total:
             # So short a step needs no check, and it adds a digit to the parameters.
             return total, trial if max(map(abs, step)) < 0.01 else position
@@ -70,6 +70,10 @@ def minimise(residuals: Residuals, position: Position) -> tuple[float, Position]
         gain = (total - found[0]) / promised
         if gain > 0:
             position, (total, gradient, curvature) = trial, found
+        # Large residuals make every step too short or too long by a steady factor. The parabola
+        # through the last step shows that factor, which the next step makes up for.
+        bend = (2 * reach - gain) / (reach * reach)
+        reach = 1 / bend if promised < 0.1 * total and 0.3 < bend < 1.7 else 1.0
         if gain > 0.5:
             damping /= 5
         elif not gain > 0.25:
@@ -77,9 +81,9 @@ def minimise(residuals: Residuals, position: Position) -> tuple[float, Position]
     return total, position
 
 
-def _move(position: Position, step: Sequence[float]) -> Position:
+def _move(position: Position, step: Sequence[float], reach: float) -> Position:
     """Take a step, shortened to where a straight-line model of a CDF can still be believed."""
-    share = 1 / max(1.0, *map(abs, step))
+    share = 1 / max(1 / reach, *map(abs, step))
     centre, spread = position[0], position[1]
     moved = centre + spread * share * step[0], spread * math.exp(share * step[1])
     return moved if len(step) == 2 else (*moved, position[2] + share * step[2])
