@@ -252,6 +252,8 @@ def _entry_notes(
     def keys(columns: Iterable[int]) -> str:
         return listed([panel.questions[column].key for column in sorted(set(columns))])
 
+    if all(entry.expert for _, entry in entries):
+        yield "The .rls file lists none of the questions, so there are no seeds."
     if strays:
         ids = listed([entry.question.id for entry in strays])
         yield f"The .dtt file has no question of the same id for the realizations of {ids}."

@@ -116,7 +116,7 @@ def _refuse_unknown(kind: str, names: Iterable[str], known: Collection[str]) -> 
         raise Refused(f"There is no {kind} called “{unknown[0]}”.{choice}")
 
 
-def _refuse_answers(panel: Panel, wrong: Mask, cause: str) -> None:
+def _refuse_answers(panel: Panel, wrong: Mask | np.bool_, cause: str) -> None:
     if wrong.any():
         expert, question = np.argwhere(wrong)[0]
         name, key = panel.experts[expert], panel.questions[question].key

@@ -47,4 +47,5 @@ def _squared_uniform(steps: int) -> Floats:
     edges = np.linspace(0, 1, steps + 1)
     cell = np.diff(np.sqrt(edges))
     upper = (np.diff(edges**1.5) / 3 - edges[:-1] * cell) * steps
-    return np.append(cell - upper, 0) + np.append(0, upper)
+    mass: Floats = np.append(cell - upper, 0) + np.append(0, upper)
+    return mass

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from app.formats.excalibur import read_excalibur
+from app.services.checks import robustness
 from app.services.scoring import Settings, analyse, pool_table, scores_table
 from tests.reference import DATA, expected_rows, needs_data
 
@@ -67,6 +68,18 @@ def test_pooled_quantiles_equal_anduryls(name, rows):
         found = next(cells[1:] for cells in table.rows if cells[0] == row["question"])
         expected = [float(row[column]) for column in table.columns[1:]]
         assert found == pytest.approx(expected, rel=1e-6, abs=1e-6), row
+
+
+@by_file("robustness")
+def test_robustness_equals_anduryls(name, rows):
+    found = {
+        (leave_out, row[0]): row[1:3]
+        for leave_out in ("seeds", "experts")
+        for row in robustness(study(name), Settings(), leave_out=leave_out, up_to=2).table.rows
+    }
+    for row in rows:
+        expected = [float(row["statistical_accuracy"]), float(row["information_seeds"])]
+        assert found[row["leave_out"], row["left_out"]] == pytest.approx(expected, abs=1e-6), row
 
 
 @by_file("crps")

@@ -8,12 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from app.stats.classical.answers import TIE, Answers, Floats, Ints
+from app.stats.classical.answers import TIE, Answers, Floats, Ints, Mask
 
 # The numbers in one working array. Small blocks bound memory and stay in the processor's cache.
 BLOCK = 200_000
 _CACHED = 4_000_000
 _ROUNDING = 1e-13
+_ALL = slice(None)
 
 
 class Grid:
@@ -60,16 +61,16 @@ class Grid:
         distinct, places = np.unique(experts, return_inverse=True)
         return self._cdfs(distinct).take(places, axis=0)
 
-    def invert(self, mass: Floats) -> Floats:
+    def invert(self, mass: Floats, wanted: Mask | slice = _ALL) -> Floats:
         """Quantiles `[level, case, question]` of unscaled CDFs; NaN where there is no mass."""
         cases, questions, size = mass.shape
-        flat, total = mass.reshape(-1), mass[..., -1]
+        flat, total = mass.reshape(-1), mass[wanted, :, -1]
         target = self.answers.levels[:, None, None] * total
         slack = _ROUNDING * target
         reach = target - slack
-        first = np.arange(0, flat.size, size).reshape(cases, questions)
+        first = np.arange(0, flat.size, size).reshape(cases, questions)[wanted]
         # Bisection for the last point short of each level, in all rows at once.
-        below = np.broadcast_to(first, target.shape).copy()
+        below = first[None].repeat(len(target), axis=0)
         left = size - 1
         while left > 1:
             half = left // 2

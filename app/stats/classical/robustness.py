@@ -39,7 +39,7 @@ def without_experts(answers: Answers, out: Mask, weighting: Weighting, rules: Ru
 
 
 def out_of_sample(answers: Answers, training: Mask, weighting: Weighting, rules: Rules) -> Blocks:
-    """Weigh on `training[case, seed]` and score on the other seeds (Colson and Cooke 2017).
+    """Weigh on `training[case, seed]` and score on the other seeds.
 
     The measures are the pool's accuracy, information and cut-off, then the equal pool's accuracy
     and information. Both pools are scored on the same seeds: those where both exist.

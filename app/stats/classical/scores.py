@@ -49,7 +49,7 @@ def mark(answers: Answers, quantiles: Floats, rules: Rules) -> Marks:
     """Mark `quantiles[level, ..., question]` on the ranges and realizations of `answers`.
 
     Information is sum(p ln(p / w)), with p a bin's probability and w its share of the range
-    (Cooke 1991). A realization equal to a quantile falls in the lower bin.
+    (Colson et al. 2019). A realization equal to a quantile falls in the lower bin.
     """
     chances = answers.bin_chances
     knots = answers.knots(quantiles)

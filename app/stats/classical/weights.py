@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.stats.classical.answers import Floats, Ints, Mask
-from app.stats.classical.mixture import Grid
+from app.stats.classical.mixture import BLOCK, Grid
 from app.stats.classical.scores import Marks, Rules, Scores, mark, score
 
 # Scores within this relative distance are one value, so rounding cannot part tied experts.
@@ -31,7 +31,7 @@ def raw_weights(weighting: Weighting, marks: Marks, scores: Scores, experts: Mas
     """Unscaled weights `[case, expert, question]`, before any cut-off.
 
     Global: accuracy × mean information on the seeds. Item: accuracy × information on that
-    question (Cooke 1991).
+    question (Colson et al. 2019).
     """
     if weighting.given is not None:
         weights = (weighting.given * experts)[..., None]
@@ -94,14 +94,16 @@ def _growing_pools(grid: Grid, weights: Floats, order: Ints, stops: Mask) -> Flo
     Each cut-off's pool is the one before plus some experts, so all of them together cost one
     pass over the panel.
     """
-    ranked = np.take_along_axis(weights, order[..., None], axis=1)
-    mass = np.zeros((len(order), *grid.points.shape))
+    ranked = np.take_along_axis(weights, order[..., None], axis=1).swapaxes(0, 1)
+    ranks = np.flatnonzero(stops.any(axis=0))[-1] + 1
+    step = max(BLOCK // (len(order) * grid.points.size), 1)
+    mass: Floats | float = 0.0
     found = []
-    for rank in range(np.flatnonzero(stops.any(axis=0))[-1] + 1):
-        cdfs = grid.cdfs(order[:, rank])
-        cdfs *= ranked[:, rank, :, None]
-        mass += cdfs
-        stop = stops[:, rank]
-        if stop.any():
-            found.append(grid.invert(mass if stop.all() else mass[stop]))
+    for start in range(0, ranks, step):
+        block = slice(start, min(start + step, ranks))
+        pools = grid.cdfs(order.T[block].ravel()).reshape(-1, len(order), *grid.points.shape)
+        pools *= ranked[block, ..., None]
+        for pool in pools:
+            mass = np.add(pool, mass, out=pool)
+        found.append(grid.invert(pools.reshape(-1, *grid.points.shape), stops.T[block].ravel()))
     return np.concatenate(found, axis=1)
