@@ -24,3 +24,8 @@ def pytest_runtest_makereport(item):
 def _no_outside_settings(monkeypatch):
     for name in [name for name in os.environ if name.startswith("CALIBRANT_")]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    return f"sqlite:///{tmp_path}/test.sqlite3"

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import classical, fits
+from app.cli import classical, fits, server
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -13,6 +13,8 @@ commands = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+commands.command()(server.serve)
+commands.command()(server.reset_password)
 commands.command()(classical.score)
 commands.command()(classical.pool)
 commands.command()(classical.robustness)

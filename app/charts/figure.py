@@ -1,0 +1,98 @@
+"""What all figures share. A figure is plotly's JSON, built without importing plotly.
+
+Colours are the stylesheet's tokens, which the browser resolves for its light or dark theme.
+"""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from app.domain.quantity import Quantity
+from app.stats.distributions import Floats
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+INK = "var(--ink)"
+ACCENT = "var(--accent)"
+ACCENT_FILL = "var(--accent-fill)"
+MUTED = "var(--muted)"
+SERIES = 8
+
+
+def series_colour(number: int) -> str:
+    return f"var(--series-{number % SERIES})"
+
+
+def plain(text: str, longest: int = 60) -> str:
+    """Users' text as a label. Plotly would read tags in it, and %{...} in a hover template."""
+    short = text if len(text) <= longest else text[: longest - 1] + "…"
+    return escape(short, quote=False).replace("%{", "%&#123;")
+
+
+def brief(values: Floats, digits: int = 5) -> list[float]:
+    """Values cut to a share of their own range, to keep a figure's JSON small."""
+    steps = np.abs(np.diff(values))
+    finest = steps[steps > 0].min() if (steps > 0).any() else 1.0
+    needed = np.log10(max(np.abs(values).max() / finest, 1)) + 2
+    return [float(f"{value:.{int(min(max(digits, needed), 15))}g}") for value in values]
+
+
+def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": plain(title), "standoff": 8},
+        "gridcolor": "var(--line)",
+        "linecolor": "var(--line-strong)",
+        "zeroline": False,
+        "automargin": True,
+        "fixedrange": True,
+        "exponentformat": "power",
+    } | options
+
+
+def value_axis(quantity: Quantity, span: tuple[float, float] | None = None) -> dict[str, Any]:
+    title = f"{quantity.unit} (log scale)".strip() if quantity.log else quantity.unit
+    options: dict[str, Any] = {"type": "log" if quantity.log else "linear", "showline": True}
+    if span:
+        options["range"] = np.log10(span).tolist() if quantity.log else list(span)
+    if quantity.log and span:
+        decades = np.log10(span[1] / span[0])
+        options |= {"dtick": "D2", "minorloglabels": "complete"} if 0.7 < decades < 2.5 else {}
+    return axis(title, **options)
+
+
+def figure(
+    traces: list[Trace], x: dict[str, Any], y: dict[str, Any], height: int = 280, **layout: Any
+) -> Figure:
+    return {
+        "data": traces,
+        "layout": {
+            "height": height,
+            "margin": {"l": 12, "r": 16, "t": 12, "b": 36},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "font": {"color": INK, "family": "system-ui, sans-serif", "size": 13},
+            "showlegend": False,
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "dragmode": False,
+            "xaxis": x,
+            "yaxis": y,
+        }
+        | layout,
+    }
+
+
+def vertical_rule(x: float, label: str) -> dict[str, Any]:
+    """A dashed line across a figure, such as the true value."""
+    return {
+        "type": "line",
+        "x0": x,
+        "x1": x,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "line": {"color": "var(--danger)", "width": 2, "dash": "dash"},
+        "name": plain(label),
+        "showlegend": True,
+    }

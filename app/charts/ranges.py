@@ -1,0 +1,90 @@
+"""The range graph: each expert's and pool's quantiles on one line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from app.charts.figure import Figure, Trace, axis, figure, plain, value_axis, vertical_rule
+from app.domain.numbers import rounded, rounded_apart
+from app.domain.quantity import Quantity
+from app.domain.statement import widened
+
+_MOST_LABELLED = 60
+
+
+@dataclass(frozen=True)
+class Range:
+    label: str
+    colour: str
+    values: Sequence[float]
+    pool: bool = False
+
+
+def range_figure(
+    rows: Sequence[Range], levels: Sequence[float], quantity: Quantity, realization: float | None
+) -> Figure:
+    """A thin line joins the outermost quantiles, a thick one the next, and a dot is the median."""
+    crowded = len(rows) > _MOST_LABELLED
+    expert_step = 30 / len(rows) if crowded else 1.0
+    places, y = [], 0.0
+    for row in rows:
+        y += 1 if row.pool else expert_step
+        places.append(y)
+    traces: dict[tuple[str, int], Trace] = {}
+    for row, place in zip(rows, places, strict=True):
+        _add_row(traces, row, place, levels, 0.4 if crowded and not row.pool else 1.0)
+
+    named = [(row, at) for row, at in zip(rows, places, strict=True) if row.pool or not crowded]
+    labels = [f"<b>{plain(r.label, 22)}</b>" if r.pool else plain(r.label, 22) for r, _ in named]
+    y_axis = axis(
+        range=[y + 0.6, places[0] - 0.6],
+        tickvals=[place for _, place in named],
+        ticktext=labels,
+        ticklabelstandoff=6,
+        showgrid=False,
+    )
+    ends = [end for row in rows for end in (row.values[0], row.values[-1])]
+    shown = ends if realization is None else [*ends, realization]
+    x_axis = value_axis(quantity, widened(shown, Quantity(log=quantity.log), 0.04))
+    rules = [] if realization is None else [vertical_rule(realization, "True value")]
+    height = int(100 + 26 * y)
+    return figure(
+        list(traces.values()), x_axis, y_axis, height, shapes=rules, showlegend=bool(rules)
+    )
+
+
+def _add_row(
+    traces: dict[tuple[str, int], Trace], row: Range, y: float, levels: Sequence[float], size: float
+) -> None:
+    """Rows of one colour share their traces, which keeps a panel of hundreds quick to draw."""
+
+    def trace(part: int, **style: Any) -> Trace:
+        blank = {"type": "scatter", "x": [], "y": [], "text": [], "showlegend": False}
+        return traces.setdefault((row.colour, part), blank | {"hoverinfo": "text"} | style)
+
+    values = list(row.values)
+    said = zip(levels, rounded_apart(values, 4), strict=True)
+    hover = plain(row.label) + "".join(f"<br>{rounded(p * 100, 3)}%: {x}" for p, x in said)
+    for part, width in ((0, 2), (1, 7))[: 1 + (len(values) >= 4)]:
+        line = trace(part, mode="lines", line={"color": row.colour, "width": width * size})
+        line["x"] += [values[part], values[-1 - part], None]
+        line["y"] += [y, y, None]
+        line["text"] += [hover, hover, ""]
+    if 0.5 in levels:
+        outline = {"color": "var(--surface)", "width": 1.5 * size}
+        dot = trace(
+            2, mode="markers", marker={"color": row.colour, "size": 13 * size, "line": outline}
+        )
+        dot["x"].append(values[levels.index(0.5)])
+        dot["y"].append(y)
+        dot["text"].append(hover)
+
+
+def range_caption(levels: Sequence[float]) -> str:
+    percents = [f"{rounded(level * 100, 3)}%" for level in levels]
+    parts = [f"Each line runs from the {percents[0]} to the {percents[-1]} value"]
+    if len(levels) >= 4:
+        parts.append(f"its thick part from {percents[1]} to {percents[-2]}")
+    if 0.5 in levels:
+        parts.append("the dot is the middle value")
+    return "; ".join(parts) + "."

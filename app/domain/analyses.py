@@ -1,0 +1,28 @@
+"""Kinds of analysis, and of pool."""
+
+from enum import StrEnum
+
+
+class AnalysisKind(StrEnum):
+    SCORES = "scores"
+    ROBUSTNESS = "robustness"
+    VALIDATION = "validation"
+
+
+class AnalysisState(StrEnum):
+    RUNNING = "running"
+    DONE = "done"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+SEED_DISTANCE = "seed_distance"
+
+SCHEME_LABELS = {
+    "equal": "Equal",
+    "user": "User",
+    "global_no_cutoff": "Global, no cut-off",
+    "global": "Global",
+    "item": "Item",
+    SEED_DISTANCE: "Seed distance",
+}

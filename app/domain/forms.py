@@ -1,0 +1,61 @@
+"""Reading typed fields while collecting a message for each one that is wrong."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from app.domain.errors import Invalid, Refused
+from app.domain.limits import MAX_NAME
+from app.domain.numbers import parse_number
+
+Entries = Mapping[str, str]
+T = TypeVar("T")
+
+
+class Fields:
+    """`problems` are wrong entries. `missing` are blanks, which matter only once a form is sent."""
+
+    def __init__(self, entries: Entries) -> None:
+        self.entries = entries
+        self.problems: dict[str, str] = {}
+        self.missing: dict[str, str] = {}
+
+    def raw(self, name: str) -> str:
+        return self.entries.get(name, "").strip()
+
+    def text(self, name: str, *, needed: str = "", longest: int = MAX_NAME) -> str:
+        text = self.raw(name)
+        if needed and not text:
+            self.missing[name] = needed
+        if len(text) > longest:
+            self.problems[name] = f"Use at most {longest} characters; this has {len(text)}."
+        return text
+
+    def value(self, name: str, read: Callable[[str], T], *, needed: str = "") -> T | None:
+        if not self.raw(name):
+            if needed:
+                self.missing[name] = needed
+            return None
+        try:
+            return read(self.raw(name))
+        except Refused as refusal:
+            self.problems[name] = str(refusal)
+            return None
+
+    def count(self, name: str, least: int, most: int, default: int) -> int:
+        value = self.value(name, parse_number)
+        if value is None:
+            return default
+        if not (value.is_integer() and least <= value <= most):
+            self.problems[name] = f"Enter a whole number from {least} to {most}."
+            return default
+        return int(value)
+
+    def choice(self, name: str, choices: Mapping[str, T], default: str) -> T:
+        key = self.raw(name) or default
+        if key not in choices:
+            self.problems[name] = "Choose one of the options."
+        return choices.get(key, choices[default])
+
+    def finish(self) -> None:
+        if self.problems or self.missing:
+            raise Invalid(self.missing | self.problems)

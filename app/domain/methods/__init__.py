@@ -1,0 +1,13 @@
+"""The ways of answering. A new one needs a class, a template and a line here."""
+
+from app.domain.methods.base import Method
+from app.domain.methods.chips import Chips
+from app.domain.methods.hybrid import Hybrid
+from app.domain.methods.quantiles import Quantiles
+
+_ALL: list[Method] = [
+    Quantiles(),
+    Chips(),
+    Hybrid(),
+]
+METHODS = {method.key: method for method in _ALL}

@@ -1,0 +1,83 @@
+"""Hybrid intervals (Grigore et al. 2016): three values, then a probability for four intervals."""
+
+from itertools import accumulate, pairwise
+from typing import Any
+
+from app.domain.errors import Refused
+from app.domain.forms import Fields
+from app.domain.methods.base import Reading, read_extremes
+from app.domain.numbers import exact, parse_number
+from app.domain.prompt import Prompt
+from app.domain.quantity import Quantity
+from app.domain.statement import Statement
+
+_SHARES = ["p0", "p1", "p2", "p3"]
+
+
+def interval_edges(lowest: float, likeliest: float, highest: float) -> list[float]:
+    """Each side of the most likely value is halved. If it is at an end, the range is quartered."""
+    middle = (lowest + highest) / 2 if likeliest in (lowest, highest) else likeliest
+    edges = [lowest, (lowest + middle) / 2, middle, (middle + highest) / 2, highest]
+    return [float(exact(edge)) for edge in edges]
+
+
+def _read_percent(text: str) -> float:
+    value = parse_number(text)
+    if not 0 <= value <= 100:
+        raise Refused("Enter a probability from 0 to 100%.")
+    return value
+
+
+class Hybrid:
+    key = "hybrid"
+    label = "Hybrid intervals"
+    summary = "Lowest, highest and most likely values, then a probability for four intervals."
+
+    def read_options(self, fields: Fields, quantity: Quantity) -> dict[str, Any]:
+        return {}
+
+    def option_entries(self, options: dict[str, Any]) -> dict[str, str]:
+        return {}
+
+    def field_names(self, prompt: Prompt) -> list[str]:
+        return ["lowest", "highest", "likeliest", *_SHARES]
+
+    def read(self, fields: Fields, prompt: Prompt) -> Reading:
+        quantity = prompt.quantity
+        extremes = read_extremes(fields, quantity)
+        likeliest = fields.value("likeliest", quantity.read, needed="Enter your most likely value.")
+        if extremes is None or likeliest is None:
+            return Reading()
+        if not extremes[0] <= likeliest <= extremes[1]:
+            fields.problems["likeliest"] = "This must lie between your lowest and highest values."
+            return Reading()
+
+        edges = interval_edges(extremes[0], likeliest, extremes[1])
+        labels = {
+            name: quantity.label(f"{exact(start)} to {exact(end)}")
+            for name, (start, end) in zip(_SHARES, pairwise(edges), strict=True)
+        }
+        typed = [
+            fields.value(n, _read_percent, needed="Enter a probability, or 0.") for n in _SHARES
+        ]
+        shares = [share for share in typed if share is not None]
+        total = sum(shares)
+        labels["total"] = f"Total: {exact(total)}% of 100%"
+        if len(shares) < len(_SHARES):
+            return Reading(labels=labels)
+        if abs(total - 100) > 1e-6:
+            advice = "Add" if total < 100 else "Take away"
+            fields.problems["total"] = (
+                f"These add to {exact(total)}%, not 100%. {advice} {abs(100 - total):.6g}."
+            )
+            return Reading(labels=labels)
+
+        below = (0.0, *(round(share / total, 12) for share in accumulate(shares)))
+        summary = (
+            f"Lowest {exact(edges[0])}; most likely {exact(likeliest)}; "
+            f"highest {exact(edges[-1])}; "
+        ) + "; ".join(
+            f"{exact(start)} to {exact(end)}: {exact(share)}%"
+            for (start, end), share in zip(pairwise(edges), shares, strict=True)
+        )
+        return Reading(Statement(tuple(edges), below, summary), labels)

@@ -1,0 +1,96 @@
+"""A question as the facilitator defines it."""
+
+from dataclasses import dataclass
+
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_TEXT
+from app.domain.methods import METHODS
+from app.domain.numbers import exact, parse_number
+from app.domain.prompt import Prompt
+from app.domain.quantity import Quantity, Role
+from app.stats.fitting import FAMILIES
+
+
+@dataclass(frozen=True)
+class Definition:
+    """An empty `key` is filled in when the question is stored. No `family` means the default.
+
+    `evidence` is the 95% interval of a realization that is itself an estimate.
+    """
+
+    key: str
+    role: Role
+    prompt: Prompt
+    realization: float | None = None
+    family: str | None = None
+    evidence: tuple[float, float] | None = None
+
+
+def read_definition(entries: Entries) -> Definition:
+    fields = Fields(entries)
+    text = fields.text("text", needed="Write the question.", longest=MAX_TEXT)
+    key = fields.text("key")
+    role = fields.choice("role", {role.value: role for role in Role}, Role.TARGET)
+    quantity = _read_quantity(fields)
+    method = fields.choice("method", METHODS, "quantiles")
+    options = method.read_options(fields, quantity)
+    realization = None if role is Role.TARGET else fields.value("realization", quantity.read)
+    family = fields.choice("family", {"": None} | {name: name for name in FAMILIES}, "")
+    if family and not FAMILIES[family].suits(*quantity.support):
+        fields.problems["family"] = f"A {FAMILIES[family].label} curve does not suit these limits."
+    evidence = _read_evidence(fields, quantity, realization) if role is Role.SEED else None
+    fields.finish()
+    prompt = Prompt(text, quantity, method.key, options)
+    return Definition(key, role, prompt, realization, family, evidence)
+
+
+def _read_evidence(
+    fields: Fields, quantity: Quantity, realization: float | None
+) -> tuple[float, float] | None:
+    names = ("evidence_low", "evidence_high")
+    if not any(map(fields.raw, names)):
+        return None
+    low, high = (fields.value(name, quantity.read, needed="Enter both ends.") for name in names)
+    if low is None or high is None:
+        return None
+    if realization is None or not low < realization < high:
+        fields.problems.setdefault("realization", "Enter a value inside its 95% interval.")
+    return low, high
+
+
+def _read_quantity(fields: Fields) -> Quantity:
+    unit, log = fields.text("unit"), fields.raw("scale") == "log"
+    lower, upper = fields.value("lower", parse_number), fields.value("upper", parse_number)
+    if log and lower is not None and lower < 0:
+        fields.problems["lower"] = "A log scale has no negative values."
+    elif log and upper is not None and upper <= 0:
+        fields.problems["upper"] = "On a log scale this must be above 0."
+    elif lower is not None and upper is not None and upper <= lower:
+        fields.problems["upper"] = "This must be above the lower limit."
+    else:
+        percent_typed = "%" in fields.raw("lower") + fields.raw("upper")
+        return Quantity(unit or ("%" if percent_typed else ""), lower, upper, log)
+    return Quantity(unit)
+
+
+def definition_entries(definition: Definition) -> dict[str, str]:
+    """The form entries that `read_definition` turns into `definition`."""
+    prompt, quantity = definition.prompt, definition.prompt.quantity
+    numbers = {
+        "lower": quantity.lower,
+        "upper": quantity.upper,
+        "realization": definition.realization,
+        "evidence_low": definition.evidence[0] if definition.evidence else None,
+        "evidence_high": definition.evidence[1] if definition.evidence else None,
+    }
+    return {
+        "text": prompt.text,
+        "key": definition.key,
+        "role": definition.role,
+        "unit": quantity.unit,
+        "scale": "log" if quantity.log else "linear",
+        "method": prompt.method,
+        "family": definition.family or "",
+        **{name: exact(value) for name, value in numbers.items() if value is not None},
+        **METHODS[prompt.method].option_entries(prompt.options),
+    }

@@ -1,0 +1,120 @@
+"""The answers that count, frozen: the input of every analysis."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+
+from app.domain.panel import Panel, PanelQuestion
+from app.domain.people import alias
+from app.domain.quantity import Quantity
+from app.domain.statement import Span, Statement, widened
+
+DEFAULT_LEVELS = (0.05, 0.5, 0.95)
+
+Place = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class RecordedQuestion(PanelQuestion):
+    family: str | None = None
+    evidence: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """Experts are known by their alias `numbers`. `statements` and `rationales` are keyed by
+    (expert, question) position. `names` stand in for aliases, for those who may see them."""
+
+    levels: tuple[float, ...]
+    numbers: tuple[int, ...]
+    subgroups: tuple[str, ...]
+    questions: tuple[RecordedQuestion, ...]
+    statements: Mapping[Place, Statement]
+    notes: tuple[str, ...] = ()
+    rationales: Mapping[Place, str] = field(default_factory=dict)
+    names: Mapping[int, str] = field(default_factory=dict)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.names.get(number) or alias(number) for number in self.numbers)
+
+    def answers_to(self, question: int) -> dict[int, Statement]:
+        places = ((expert, question) for expert in range(len(self.numbers)))
+        return {place[0]: self.statements[place] for place in places if place in self.statements}
+
+    def span(self, question: int) -> Span | None:
+        """Where open tails end: around everything stated, whatever the realization."""
+        ends = [s.values[end] for s in self.answers_to(question).values() for end in (0, -1)]
+        return widened(ends, self.questions[question].quantity) if ends else None
+
+    @cached_property
+    def panel(self) -> Panel:
+        """Every answer read off at the same levels, so that all methods score together."""
+        quantiles = np.full((len(self.numbers), len(self.questions), len(self.levels)), np.nan)
+        for q, question in enumerate(self.questions):
+            span = self.span(q)
+            for e, statement in self.answers_to(q).items():
+                quantiles[e, q] = statement.quantiles(self.levels, question.quantity, span)
+        return Panel(
+            self.levels, self.labels, self.questions, quantiles, self.rationales, self.notes
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """Without names or rationales, so that a stored analysis identifies nobody."""
+        return {
+            "levels": self.levels,
+            "numbers": self.numbers,
+            "subgroups": self.subgroups,
+            "questions": [asdict(question) for question in self.questions],
+            "statements": [
+                [*place, s.values, s.probabilities, s.keep_shape]
+                for place, s in sorted(self.statements.items())
+            ],
+            "notes": self.notes,
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], names: Mapping[int, str]) -> "Record":
+        questions = (
+            RecordedQuestion(
+                **q | {"quantity": Quantity(**q["quantity"]), "evidence": _pair(q["evidence"])}
+            )
+            for q in stored["questions"]
+        )
+        return cls(
+            tuple(stored["levels"]),
+            tuple(stored["numbers"]),
+            tuple(stored["subgroups"]),
+            tuple(questions),
+            {
+                (e, q): Statement(tuple(values), tuple(probabilities), keep_shape=keep)
+                for e, q, values, probabilities, keep in stored["statements"]
+            },
+            tuple(stored["notes"]),
+            names=names,
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return sha256(json.dumps(self.to_json() | {"notes": ()}).encode()).hexdigest()
+
+
+def _pair(values: Sequence[float] | None) -> tuple[float, float] | None:
+    return (values[0], values[1]) if values else None
+
+
+def scoring_levels(
+    seeds: Sequence[tuple[float, ...]], targets: Sequence[tuple[float, ...]]
+) -> tuple[float, ...]:
+    """The levels at which a study is scored, from those at which its quantiles were stated.
+
+    Seeds decide, or targets if no seed was answered by quantiles. Of several sets the narrowest is
+    taken, and then the shortest, so that a score rests as little as it can on what nobody stated.
+    """
+    candidates = sorted(set(seeds or targets)) or [DEFAULT_LEVELS]
+    return min(candidates, key=lambda levels: (round(levels[-1] - levels[0], 9), len(levels)))

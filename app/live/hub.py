@@ -1,0 +1,143 @@
+"""Nudges open pages when their study changes.
+
+The database is the state: the hub only compares revisions, so it sees the changes of every worker.
+A commit in this process wakes it at once; otherwise it looks every POLL_SECONDS.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.services.experts import PRESENCE_BEAT, note_presence
+from app.store import studies
+from app.store.engine import Database
+
+POLL_SECONDS = 0.5
+# Changes that arrive closer together than this share a nudge.
+_PAUSE_SECONDS = 0.03
+# A stream is authorised when it opens, so it is made to reopen now and then.
+_STREAM_SECONDS = 600
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class _Page:
+    """An open page: an expert's, or with no `expert_id` a facilitator's or an analyst's."""
+
+    expert_id: int | None
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass
+class _Watch:
+    revision: int
+    pages: set[_Page] = field(default_factory=set)
+    arrived: set[int] = field(default_factory=set)
+    beat_at: float = 0.0
+
+
+class Hub:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._watches: dict[int, _Watch] = {}
+        self._woken = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._closed = False
+
+    def wake(self) -> None:
+        """Look for changes now. Any thread may call this."""
+        if self._loop and not self._woken.is_set():
+            self._loop.call_soon_threadsafe(self._woken.set)
+
+    def close(self) -> None:
+        """End every stream: an open one would keep the server from exiting."""
+        self._closed = True
+        self.wake()
+
+    async def changes(
+        self, study_id: int, revision: int, expert_id: int | None
+    ) -> AsyncIterator[None]:
+        """Yields at once, for whatever a page missed while away, and then at each change."""
+        page = _Page(expert_id)
+        watch = self._watches.setdefault(study_id, _Watch(revision))
+        watch.pages.add(page)
+        if expert_id is not None:
+            watch.arrived.add(expert_id)
+        deadline = asyncio.get_running_loop().time() + _STREAM_SECONDS
+        try:
+            while not self._closed:
+                yield
+                async with asyncio.timeout_at(deadline):
+                    await page.changed.wait()
+                page.changed.clear()
+        except TimeoutError:
+            return
+        finally:
+            watch.pages.discard(page)
+            if not watch.pages:
+                del self._watches[study_id]
+
+    async def run(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        try:
+            while not self._closed:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._woken.wait(), POLL_SECONDS)
+                self._woken.clear()
+                for step in (self._nudge_changed, self._note_presence):
+                    try:
+                        await step()
+                    except SQLAlchemyError as error:
+                        _log.warning("Live updates are waiting for the database: %s", error)
+                await asyncio.sleep(_PAUSE_SECONDS)
+        finally:
+            self._loop = None
+            for watch in self._watches.values():
+                for page in watch.pages:
+                    page.changed.set()
+
+    async def _nudge_changed(self) -> None:
+        watches = dict(self._watches)
+        if not watches:
+            return
+        known = {study_id: watch.revision for study_id, watch in watches.items()}
+        for study_id, revision, experts in await asyncio.to_thread(self._look, known):
+            watches[study_id].revision = revision
+            for page in watches[study_id].pages:
+                if experts is None or page.expert_id is None or page.expert_id in experts:
+                    page.changed.set()
+
+    def _look(self, known: dict[int, int]) -> list[tuple[int, int, set[int] | None]]:
+        """Each changed study, its revision, and the experts affected (None for all)."""
+        changes = []
+        with self._database() as db:
+            current = studies.revisions(db, list(known))
+            for study_id, seen in known.items():
+                # A deleted study changes one last time, so that its pages find out.
+                revision, stage = current.get(study_id, (-1, seen + 1))
+                if revision != seen:
+                    some = stage <= seen < revision
+                    experts = (
+                        set(studies.experts_changed_since(db, study_id, seen)) if some else None
+                    )
+                    changes.append((study_id, revision, experts))
+        return changes
+
+    async def _note_presence(self) -> None:
+        for study_id, watch in list(self._watches.items()):
+            here, watch.arrived = watch.arrived, set()
+            if time.monotonic() - watch.beat_at > PRESENCE_BEAT.total_seconds():
+                watch.beat_at = time.monotonic()
+                here |= {page.expert_id for page in watch.pages if page.expert_id is not None}
+            if here:
+                await asyncio.to_thread(self._write_presence, study_id, here)
+
+    def _write_presence(self, study_id: int, expert_ids: set[int]) -> None:
+        with self._database() as db:
+            note_presence(db, study_id, expert_ids)

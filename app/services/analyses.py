@@ -1,0 +1,172 @@
+"""Stored analyses: saving the bench, starting and cancelling checks, and reading them back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from importlib.metadata import version
+from typing import Any
+
+from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE, AnalysisKind, AnalysisState
+from app.domain.errors import Invalid, NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_EXPERTS, MAX_RUNNING_ANALYSES
+from app.domain.people import alias
+from app.domain.record import Record
+from app.domain.table import Cell, Table
+from app.services import checks, runs
+from app.services.bench import RESULT_TABLES, Bench, open_bench
+from app.services.changes import Staff, log
+from app.services.record import names_for
+from app.store import analyses
+from app.store.engine import Db
+from app.store.tables import Analysis, Study, now
+
+# A run that has been silent for this long died with its server.
+_SILENCE = timedelta(minutes=2)
+_SAVED_TABLES = ("scores", "weights", "bins", "pools")
+_NAME_COLUMNS = ("name", "expert", "left_out")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished analysis, with experts as the reader may know them."""
+
+    tables: dict[str, Table]
+    settings: list[tuple[str, str]]
+    notes: list[str]
+    baseline: dict[str, float]
+
+
+def analysis_in(db: Db, study: Study, analysis_id: int) -> Analysis:
+    analysis = db.get(Analysis, analysis_id)
+    if analysis is None or analysis.study_id != study.id:
+        raise NotFound("There is no such analysis in this study.")
+    return analysis
+
+
+def state_of(analysis: Analysis) -> AnalysisState:
+    dead = analysis.state is AnalysisState.RUNNING and analysis.alive_at < now() - _SILENCE
+    return AnalysisState.FAILED if dead else analysis.state
+
+
+def stored_record(db: Db, staff: Staff, analysis: Analysis) -> Record:
+    return Record.from_json(analysis.inputs, names_for(db, staff))
+
+
+def _store(db: Db, staff: Staff, bench: Bench, name: str, **columns: Any) -> Analysis:
+    analysis = Analysis(
+        study_id=staff.study.id,
+        name=name,
+        author=staff.account.name,
+        version=version("calibrant"),
+        settings=bench.entries | {"scheme": bench.scheme},
+        inputs=bench.record.to_json(),
+        fingerprint=bench.record.fingerprint,
+        **columns,
+    )
+    db.add(analysis)
+    left_out = [
+        *(alias(int(n[4:])) for n in bench.entries if n[:4] == "out-" and n[4:].isdecimal())
+    ]
+    left_out += bench.results.settings.seeds_out
+    log(
+        db,
+        staff,
+        f"Stored the analysis “{name}”" + f", excluding {', '.join(left_out)}" * bool(left_out),
+    )
+    db.commit()
+    return analysis
+
+
+def save_scores(db: Db, staff: Staff, bench: Bench, entries: Entries) -> Analysis:
+    fields = Fields(entries)
+    name = fields.text("name") or f"{SCHEME_LABELS[bench.scheme]} weights"
+    fields.finish()
+    aliased = open_bench(replace(bench.record, names={}), bench.entries)
+    tables = {title: RESULT_TABLES[title](aliased) for title in _SAVED_TABLES}
+    result = runs.result_json(aliased, tables, aliased.notes)
+    kind, state = AnalysisKind.SCORES, AnalysisState.DONE
+    return _store(db, staff, bench, name, kind=kind, state=state, options={}, result=result)
+
+
+def start_check(
+    db: Db, staff: Staff, bench: Bench, entries: Entries, database_url: str
+) -> Analysis:
+    """Store a robustness check or a validation, and run it in a process of its own."""
+    if bench.scheme == SEED_DISTANCE:
+        raise Refused("These checks are for the Classical Model's weights. Choose one of those.")
+    fields = Fields(entries)
+    kind, name, options, plan = _plan(fields, bench)
+    sample = fields.count("sample", 10, checks.MAX_SUBSETS, default=0) or None
+    options |= {"sample": sample, "random_seed": fields.count("random_seed", 0, 10**9, default=1)}
+    fields.finish()
+    total = min(plan.subsets, sample or plan.subsets)
+    if total > plan.most:
+        many = f"{total:,}" if total < 10**15 else "over a million billion"
+        advice = f"Ask for fewer, or enter a sample size of at most {plan.most} here."
+        raise Invalid({"sample": f"That is {many} subsets, too many for one run. {advice}"})
+    if analyses.count_running(db, now() - _SILENCE) >= MAX_RUNNING_ANALYSES:
+        raise Refused(
+            f"{MAX_RUNNING_ANALYSES} checks are running. Try again when one has finished."
+        )
+    state = AnalysisState.RUNNING
+    analysis = _store(db, staff, bench, name, kind=kind, state=state, options=options, total=total)
+    runs.launch(database_url, analysis.id)
+    return analysis
+
+
+def _plan(fields: Fields, bench: Bench) -> tuple[AnalysisKind, str, dict[str, Any], checks.Plan]:
+    panel, settings = bench.record.panel, bench.results.settings
+    weights = SCHEME_LABELS[bench.scheme].lower()
+    options: dict[str, Any] = {"scheme": bench.scheme}
+    what = fields.choice("check", {k: k for k in ("seeds", "experts", "validation")}, "seeds")
+    if what == "validation":
+        options["training"] = fields.count("training", 1, MAX_EXPERTS, default=0) or None
+        fields.finish()
+        plan = checks.plan_validation(panel, settings, **options)
+        return AnalysisKind.VALIDATION, f"Out of sample: {weights} weights", options, plan
+    options |= {"leave_out": what, "up_to": fields.count("up_to", 1, MAX_EXPERTS, default=1)}
+    fields.finish()
+    name = f"Without up to {options['up_to']} of the {what}: {weights} weights"
+    return (
+        AnalysisKind.ROBUSTNESS,
+        name,
+        options,
+        checks.plan_robustness(panel, settings, **options),
+    )
+
+
+def cancel(db: Db, analysis: Analysis) -> None:
+    analyses.update_running(db, analysis.id, state=AnalysisState.CANCELLED)
+    db.commit()
+
+
+def delete(db: Db, staff: Staff, analysis: Analysis) -> None:
+    log(db, staff, f"Deleted the analysis “{analysis.name}”")
+    db.delete(analysis)
+    db.commit()
+
+
+def outcome_of(db: Db, staff: Staff, analysis: Analysis) -> Outcome:
+    if analysis.state is not AnalysisState.DONE or analysis.result is None:
+        raise NotFound("This analysis has no result.")
+    result = analysis.result
+    names = {alias(number): name for number, name in names_for(db, staff).items()}
+    if analysis.options.get("leave_out") == "seeds":
+        names = {}
+    return Outcome(
+        {title: _named(Table(**table), names) for title, table in result["tables"]},
+        [(name, value) for name, value in result["settings"]],
+        result["notes"],
+        result["baseline"],
+    )
+
+
+def _named(table: Table, names: Mapping[str, str]) -> Table:
+    if not names or table.columns[0] not in _NAME_COLUMNS:
+        return table
+
+    def rename(cell: Cell) -> str:
+        return "|".join(names.get(part, part) for part in str(cell).split("|"))
+
+    return Table(table.columns, [[rename(row[0]), *row[1:]] for row in table.rows])

@@ -1,0 +1,44 @@
+"""How a study is changed: in turn, in one transaction, and committed before anyone is told."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from app.domain.people import AccountRole
+from app.store import studies
+from app.store.engine import Db
+from app.store.tables import Account, Event, Expert, Study
+
+
+@dataclass(frozen=True)
+class Staff:
+    """A signed-in account in a study that it may open."""
+
+    account: Account
+    study: Study
+    role: AccountRole
+
+    @property
+    def facilitates(self) -> bool:
+        return self.role is AccountRole.FACILITATOR
+
+
+@contextmanager
+def changing(db: Db, study: Study) -> Iterator[None]:
+    """Whatever is read inside the block is current, and stays so until the block commits."""
+    try:
+        studies.lock_study(db, study.id)
+        yield
+        db.commit()
+    except BaseException:
+        db.rollback()
+        raise
+
+
+def nudge(study: Study, expert: Expert | None = None) -> None:
+    """Have one expert's page refresh, or everyone's. Staff pages follow every change."""
+    (expert or study).stage_revision = study.revision
+
+
+def log(db: Db, staff: Staff, text: str) -> None:
+    db.add(Event(study_id=staff.study.id, actor=staff.account.name, text=text))

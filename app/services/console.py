@@ -1,0 +1,157 @@
+"""Read models of a session: the facilitator's console, and the presenter page that is shared."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from app.domain.errors import Refused
+from app.domain.prompt import Prompt
+from app.domain.quantity import Role
+from app.domain.rounds import Move, RoundState
+from app.services import links
+from app.services.answers import draft_as_answer
+from app.services.experts import is_here
+from app.services.reveal import Reveal, round_reveal
+from app.services.sessions import audience, moves_on_offer
+from app.store import answers, sessions, studies
+from app.store.engine import Db
+from app.store.tables import Draft, Expert, Question, Round, Session, Study
+
+
+@dataclass(frozen=True)
+class AgendaItem:
+    question: Question
+    round: Round
+    answered: int
+
+    @property
+    def prompt(self) -> Prompt:
+        return Prompt.from_json(self.round.prompt)
+
+
+@dataclass(frozen=True)
+class Attendee:
+    """`status` is away, here, answering, done or skipped."""
+
+    expert: Expert
+    status: str
+    questions_done: int
+
+
+@dataclass(frozen=True)
+class LateDraft:
+    """A draft left in a round that has closed. `obstacle` is why it cannot be accepted."""
+
+    draft: Draft
+    expert: Expert
+    question: Question
+    summary: str
+    obstacle: str
+
+
+@dataclass(frozen=True)
+class Console:
+    session: Session
+    agenda: list[AgendaItem]
+    current: AgendaItem | None
+    moves: list[Move]
+    attendees: list[Attendee]
+    late_drafts: list[LateDraft]
+    reveal: Reveal | None
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """Holds no name, rationale or realization."""
+
+    title: str
+    join_token: str | None
+    ended: bool
+    experts: int
+    prompt: Prompt | None = None
+    state: RoundState = RoundState.WAITING
+    answered: int = 0
+    reveal: Reveal | None = None
+
+
+def console_for(db: Db, study: Study, session: Session) -> Console:
+    experts = audience(db, session)
+    seated = {expert.id for expert in experts}
+    rounds = sessions.latest_rounds(db, session.id)
+    latest = {round_.id for round_ in rounds.values()}
+    skips = {
+        (round_id, expert): skipped
+        for (round_id, expert), skipped in answers.skips(db, session.id).items()
+        if expert in seated and round_id in latest
+    }
+    by_round, by_expert = Counter(r for r, _ in skips), Counter(e for _, e in skips)
+    questions = studies.questions(db, study.id)
+    agenda = [
+        AgendaItem(q, rounds[q.id], by_round[rounds[q.id].id]) for q in questions if q.id in rounds
+    ]
+    current = next((item for item in agenda if item.question.id == session.question_id), None)
+    drafts = [draft for draft in answers.drafts(db, session.id) if draft.expert_id in seated]
+    round_id = current.round.id if current else 0
+    is_open = current is not None and current.round.state is RoundState.OPEN
+    typing = {draft.expert_id for draft in drafts if draft.round_id == round_id and is_open}
+
+    def status(expert: Expert) -> str:
+        skipped = skips.get((round_id, expert.id))
+        if expert.id in typing and is_here(expert):
+            return "answering"
+        if skipped is not None:
+            return "skipped" if skipped else "done"
+        return "here" if is_here(expert) else "away"
+
+    moves, reveal = [], None
+    if current and session.ended_at is None:
+        moves = moves_on_offer(current.round, current.question, last=current is agenda[-1])
+    if current and current.round.state in (RoundState.CLOSED, RoundState.REVEALED):
+        reveal = round_reveal(db, current.round, experts, rationales=True)
+        reveal = replace(reveal, realization=current.round.shown_realization)
+    attendees = [Attendee(expert, status(expert), by_expert[expert.id]) for expert in experts]
+    late = _late_drafts(db, study, drafts, experts)
+    return Console(session, agenda, current, moves, attendees, late, reveal)
+
+
+def _late_drafts(
+    db: Db, study: Study, drafts: list[Draft], experts: list[Expert]
+) -> list[LateDraft]:
+    if not drafts:
+        return []
+    rounds = {round_.id: round_ for round_ in sessions.rounds(db, study.id)}
+    by_id = {expert.id: expert for expert in experts}
+    seen = answers.exposures(db, study.id)
+    late = []
+    for draft in drafts:
+        round_ = rounds[draft.round_id]
+        if round_.state is RoundState.OPEN:
+            continue
+        question = round_.question
+        final_at = seen.get((draft.expert_id, question.id)) if question.role is Role.SEED else None
+        try:
+            statement = draft_as_answer(round_, draft, final_at).statement or {}
+            summary, obstacle = statement["summary"], ""
+        except Refused as refusal:
+            summary, obstacle = draft.entries.get("rationale", ""), str(refusal)
+        late.append(LateDraft(draft, by_id[draft.expert_id], question, summary, obstacle))
+    return late
+
+
+def presentation_for(db: Db, key: bytes, study: Study, session: Session) -> Presentation:
+    experts = audience(db, session)
+    ended = session.ended_at is not None
+    joinable = session.expert_id is None and not study.joining_locked and not ended
+    token = links.join_token(db, key, study.id) if joinable else None
+    shown = Presentation(study.title, token, ended, len(experts))
+    round_ = sessions.latest_round(db, session.id, session.question_id)
+    if ended or round_ is None or round_.state is RoundState.WAITING:
+        return shown
+    skips = answers.skips(db, session.id, round_id=round_.id)
+    revealed = round_.state is RoundState.REVEALED
+    return replace(
+        shown,
+        prompt=Prompt.from_json(round_.prompt),
+        state=round_.state,
+        answered=sum((round_.id, expert.id) in skips for expert in experts),
+        reveal=round_reveal(db, round_, experts, rationales=False) if revealed else None,
+    )

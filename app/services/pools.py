@@ -1,0 +1,205 @@
+"""One question's experts and pools as distributions, and what modellers take away. No database."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from app.domain.errors import NotFound
+from app.domain.panel import level_column
+from app.domain.record import RecordedQuestion
+from app.domain.statement import Span, Statement, widened
+from app.domain.table import Cell, Table
+from app.services.bench import Bench
+from app.services.scoring import pool_curve
+from app.stats.distributions import Distribution, Stated
+from app.stats.fitting import FAMILIES, Fit
+from app.stats.pooling import Mixture, QuantileAverage, fit_pool, sample
+
+# Label and explanation of each way to pool.
+POOL_KINDS = {
+    "classical": (
+        "Classical Model",
+        "The weighted mean of curves drawn straight between the scored quantiles.",
+    ),
+    "stated": (
+        "Linear pool of what was stated",
+        "Every stated point counts, so two camps show as two peaks.",
+    ),
+    "fitted": (
+        "Linear pool of the fits",
+        "The smooth curves that experts confirmed, mixed by weight.",
+    ),
+    "family": (
+        "One family fitted to that pool",
+        "Easy to put in a model, but it can hide disagreement.",
+    ),
+    "average": (
+        "Quantile average",
+        "Averages values, as IDEA does. It is narrower than a linear pool.",
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class QuestionPools:
+    """The question at position `index`, under the bench's scheme. Experts are keyed by position."""
+
+    bench: Bench
+    index: int
+    family: str | None = None
+
+    @property
+    def question(self) -> RecordedQuestion:
+        return self.bench.record.questions[self.index]
+
+    @cached_property
+    def statements(self) -> dict[int, Statement]:
+        record, out = self.bench.record, set(self.bench.results.settings.experts_out)
+        return {
+            e: s for e, s in record.answers_to(self.index).items() if record.labels[e] not in out
+        }
+
+    @cached_property
+    def weights(self) -> list[float]:
+        weights = self.bench.results.pool(self.bench.scheme).weights[:, self.index]
+        return [float(weights[e]) for e in self.statements]
+
+    @cached_property
+    def _tails(self) -> Span:
+        """Open tails run out to the Classical Model's range, within the hard limits."""
+        low, high = np.clip(self.bench.results.ranges[self.index], *self.question.quantity.support)
+        return float(low), float(high)
+
+    @cached_property
+    def stated(self) -> list[Stated]:
+        return [s.stated(self.question.quantity, self._tails) for s in self.statements.values()]
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        return [
+            s.fit(self.question.quantity, self.question.family) for s in self.statements.values()
+        ]
+
+    @cached_property
+    def fitted(self) -> list[Distribution]:
+        """What each expert confirmed: their fit, unless they kept their stated shape."""
+        return [
+            s.stated(self.question.quantity) if s.keeps_shape_over(fit) else fit
+            for s, fit in zip(self.statements.values(), self.fits, strict=True)
+        ]
+
+    @cached_property
+    def view(self) -> Span:
+        ends = [s.values[end] for s in self.statements.values() for end in (0, -1)]
+        return widened([*ends, *self._tails], self.question.quantity, 0.03)
+
+    def components(self, kind: str) -> Sequence[Distribution]:
+        return self.fitted if kind in ("fitted", "family") else self.stated
+
+    @cached_property
+    def pools(self) -> dict[str, Distribution]:
+        """Empty where nobody with weight answered."""
+        curve = pool_curve(self.bench.results, self.index, self.bench.scheme)
+        if curve is None:
+            return {}
+        quantity = self.question.quantity
+        lower, upper = quantity.support
+        fitted = Mixture(self.fitted, self.weights)
+        family = self.family or self.question.family
+        return {
+            "classical": Statement(tuple(curve.x), (0.0, *curve.cdf[1:-1], 1.0)).stated(quantity),
+            "stated": Mixture(self.stated, self.weights),
+            "fitted": fitted,
+            "family": fit_pool(fitted, lower=lower, upper=upper, log=quantity.log, family=family),
+            "average": self._average(),
+        }
+
+    def _average(self) -> Stated:
+        """The quantile average as points, which formulas can be written for. It is exact on a
+        linear scale, where it runs straight between the levels that someone stated."""
+        stated = np.unique([p for s in self.stated for p in s.probabilities])
+        # An empty bin makes the average jump at a level, so it is read on both sides of each.
+        levels = np.r_[stated - 1e-9, stated, stated + 1e-9] if self._has_gaps else stated
+        if self.question.quantity.log:
+            levels = np.r_[levels, np.linspace(0, 1, 101)]
+        levels = np.unique(np.clip(levels, 0, 1).round(11))
+        values = QuantileAverage(self.stated, self.weights).ppf(levels)
+        points = Statement(tuple(np.maximum.accumulate(values)), tuple(levels))
+        return points.stated(self.question.quantity)
+
+    @property
+    def _has_gaps(self) -> bool:
+        return any(0 < p == q < 1 for s in self.stated for p, q in pairwise(s.probabilities))
+
+    def pool(self, kind: str) -> Distribution:
+        if kind not in self.pools:
+            raise NotFound("There is no such pool for this question.")
+        return self.pools[kind]
+
+    @property
+    def family_fit(self) -> Fit:
+        fit = self.pool("family")
+        assert isinstance(fit, Fit)
+        return fit
+
+
+def question_pools(bench: Bench, key: str, family: str = "") -> QuestionPools:
+    for index, question in enumerate(bench.record.questions):
+        if question.key == key:
+            suited = family in FAMILIES and FAMILIES[family].suits(*question.quantity.support)
+            return QuestionPools(bench, index, family if suited else None)
+    raise NotFound("There is no such question in these results.")
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def kinds_table(pools: QuestionPools) -> Table:
+    """Each way of pooling side by side, with the parameters of the fitted family."""
+    levels = pools.bench.record.levels
+    rows: list[list[Cell]] = []
+    for kind, pool in pools.pools.items():
+        fit: list[Cell] = [None] * 3
+        if isinstance(pool, Fit):
+            parameters = "; ".join(f"{name}={value!r}" for name, value in pool.parameters.items())
+            fit = [pool.family, parameters, pool.misfit]
+        rows.append(
+            [kind, pools.bench.scheme, _finite(pool.mean()), *pool.ppf(levels).tolist(), *fit]
+        )
+    columns = [
+        "pooling",
+        "weights",
+        "mean",
+        *map(level_column, levels),
+        "family",
+        "parameters",
+        "misfit",
+    ]
+    return Table(columns, rows)
+
+
+def ranges_table(pools: QuestionPools) -> Table:
+    bench, q = pools.bench, pools.index
+    rows: list[list[Cell]] = [
+        [bench.record.labels[e], "expert", weight, *bench.record.panel.quantiles[e, q].tolist()]
+        for e, weight in zip(pools.statements, pools.weights, strict=True)
+    ]
+    rows += [[s, "pool", None, *p.quantiles[q].tolist()] for s, p in bench.results.pools.items()]
+    return Table(["name", "kind", "weight", *map(level_column, bench.record.levels)], rows)
+
+
+def curve_table(pools: QuestionPools, kind: str) -> Table:
+    pool, log = pools.pool(kind), pools.question.quantity.log
+    x = np.geomspace(*pools.view, 501) if log else np.linspace(*pools.view, 501)
+    rows = zip(x.tolist(), pool.cdf(x).tolist(), map(_finite, pool.pdf(x).tolist()), strict=True)
+    return Table(("value", "chance_below", "density"), list(rows))
+
+
+def samples_table(pools: QuestionPools, kind: str, draws: int, random_seed: int) -> Table:
+    values = sample(pools.pool(kind), draws, np.random.default_rng(random_seed))
+    return Table((pools.question.key,), list(zip(values.tolist())))

@@ -1,0 +1,212 @@
+"""The analyst's read model: which answers count, and every answer ever given as a table."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+from threading import Lock
+
+from app.domain.numbers import rounded
+from app.domain.panel import level_column
+from app.domain.people import alias, distinct_names
+from app.domain.prompt import Prompt
+from app.domain.quantity import Role
+from app.domain.record import Record, RecordedQuestion, scoring_levels
+from app.domain.statement import Statement
+from app.domain.table import Cell, Table
+from app.services.changes import Staff
+from app.services.questions import definition_of
+from app.services.scoring_settings import listed
+from app.store import answers, sessions, studies
+from app.store.answers import StoredAnswer
+from app.store.engine import Db
+from app.store.tables import Expert, Question, Round
+
+# A bench recomputes at each change of setting, and a large study takes seconds to read.
+_REMEMBERED = 3
+_records: OrderedDict[tuple[object, ...], Record] = OrderedDict()
+_records_lock = Lock()
+
+
+@dataclass(frozen=True)
+class _Ledger:
+    """`counted` holds each expert's last word on each question, by their ids. `excluded` says why
+    an answer could not be that word."""
+
+    experts: dict[int, Expert]
+    questions: dict[int, Question]
+    rounds: dict[int, Round]
+    answers: list[StoredAnswer]
+    counted: dict[tuple[int, int], StoredAnswer]
+    excluded: dict[int, str]
+
+
+def _read_ledger(db: Db, study_id: int) -> _Ledger:
+    # Answers are read first, so that whatever they refer to is there when it is read.
+    given = answers.study_answers(db, study_id)
+    rounds = {round_.id: round_ for round_ in sessions.rounds(db, study_id)}
+    questions = {question.id: question for question in studies.questions(db, study_id)}
+    experts = {expert.id: expert for expert in studies.experts(db, study_id, removed_too=True)}
+    seen = answers.exposures(db, study_id)
+    asked = {
+        id_: (r.question_id, questions[r.question_id].role, r.superseded)
+        for id_, r in rounds.items()
+    }
+    removed = {id_ for id_, expert in experts.items() if expert.removed}
+    counted, excluded = {}, {}
+    for answer in given:
+        question_id, role, superseded = asked[answer.round_id]
+        place = (answer.expert_id, question_id)
+        if answer.expert_id in removed:
+            excluded[answer.id] = "expert removed"
+        elif role is Role.PRACTICE:
+            excluded[answer.id] = "practice"
+        elif superseded:
+            excluded[answer.id] = "earlier wording"
+        elif role is Role.SEED and answer.revision > seen.get(place, answer.revision):
+            excluded[answer.id] = "after the reveal"
+        else:
+            counted[place] = answer
+    return _Ledger(experts, questions, rounds, given, counted, excluded)
+
+
+def names_for(db: Db, staff: Staff) -> dict[int, str]:
+    """Names by alias number for a facilitator, and none for an analyst."""
+    if not staff.facilitates:
+        return {}
+    everyone = studies.experts(db, staff.study.id, removed_too=True)
+    return distinct_names((expert.number, expert.name) for expert in everyone)
+
+
+def record_for(db: Db, staff: Staff) -> Record:
+    study = staff.study
+    key = (study.id, study.created_at, study.revision, staff.facilitates)
+    with _records_lock:
+        record = _records.get(key)
+    if record is None:
+        record = _record(_read_ledger(db, study.id), names_for(db, staff))
+        with _records_lock:
+            _records[key] = record
+            while len(_records) > _REMEMBERED:
+                _records.popitem(last=False)
+    return record
+
+
+def _recorded(question: Question) -> RecordedQuestion:
+    defined = definition_of(question)
+    return RecordedQuestion(
+        defined.key,
+        defined.prompt.text,
+        defined.prompt.quantity,
+        defined.realization if defined.role is Role.SEED else None,
+        defined.family,
+        defined.evidence,
+    )
+
+
+def _record(ledger: _Ledger, names: dict[int, str]) -> Record:
+    stated = {place: answer for place, answer in ledger.counted.items() if answer.statement}
+    answering = {expert_id for expert_id, _ in stated}
+    experts = [expert for expert in ledger.experts.values() if expert.id in answering]
+    questions = [q for q in ledger.questions.values() if q.role is not Role.PRACTICE]
+    row = {expert.id: e for e, expert in enumerate(experts)}
+    column = {question.id: q for q, question in enumerate(questions)}
+    placed = {(row[expert], column[question]): a for (expert, question), a in stated.items()}
+    statements = {place: Statement.from_json(a.statement or {}) for place, a in placed.items()}
+
+    used = {(q, s.probabilities) for (_, q), s in statements.items() if not s.has_ends}
+    levels = scoring_levels(
+        [p for q, p in used if questions[q].role is Role.SEED], [p for _, p in used]
+    )
+    other = sorted({q for q, probabilities in used if probabilities != levels})
+    return Record(
+        levels,
+        tuple(expert.number for expert in experts),
+        tuple(expert.subgroup for expert in experts),
+        tuple(map(_recorded, questions)),
+        statements,
+        _notes(ledger, levels, [questions[q].key for q in other]),
+        {place: answer.rationale for place, answer in placed.items() if answer.rationale},
+        names,
+    )
+
+
+def _notes(ledger: _Ledger, levels: tuple[float, ...], other_levels: list[str]) -> tuple[str, ...]:
+    def keys(reason: str) -> list[str]:
+        hit = (a for a in ledger.answers if ledger.excluded.get(a.id) == reason)
+        ids = {ledger.rounds[answer.round_id].question_id for answer in hit}
+        return [question.key for question in ledger.questions.values() if question.id in ids]
+
+    questions = ledger.questions.values()
+    unknown = [q.key for q in questions if q.role is Role.SEED and q.realization is None]
+    percents = ", ".join(f"{rounded(level * 100, 3)}%" for level in levels)
+    notes = {
+        "Answers to an earlier wording do not count": keys("earlier wording"),
+        "Seed answers given after the expert saw the reveal do not count": keys("after the reveal"),
+        "Seeds with no realization yet are not scored": unknown,
+        f"Answers given at other levels are read off at {percents}": other_levels,
+    }
+    return tuple(f"{text}: {listed(names)}." for text, names in notes.items() if names)
+
+
+def every_answer(db: Db, staff: Staff) -> Table:
+    """Every revision in every round. The rows marked as counted make an answers table."""
+    ledger, names = _read_ledger(db, staff.study.id), names_for(db, staff)
+    record = _record(ledger, names)
+    spans = {question.key: record.span(q) for q, question in enumerate(record.questions)}
+    prompts = {id_: Prompt.from_json(round_.prompt) for id_, round_ in ledger.rounds.items()}
+    blank, rows = [None] * len(record.levels), []
+    for answer in ledger.answers:
+        round_, prompt = ledger.rounds[answer.round_id], prompts[answer.round_id]
+        expert, question = ledger.experts[answer.expert_id], ledger.questions[round_.question_id]
+        counted = ledger.counted.get((expert.id, question.id)) is answer
+        # A counted row carries today's wording, which a corrected spelling leaves the same for all.
+        text = question.prompt["text"] if counted else prompt.text
+        statement = Statement.from_json(answer.statement) if answer.statement else None
+        quantity, span = prompt.quantity, spans.get(question.key) if counted else None
+        values = statement.quantiles(record.levels, quantity, span) if statement else blank
+        row: list[Cell] = [
+            names.get(expert.number) or alias(expert.number),
+            *(question.key, question.role.value, round_.session.number, round_.number),
+            prompt.method,
+            "accepted draft" if answer.from_draft else "answered" if statement else "skipped",
+            "yes" if counted and expert.number in record.numbers else "no",
+            "" if counted else ledger.excluded.get(answer.id, "revised"),
+            *values,
+            statement.summary if statement else "",
+            answer.rationale,
+            question.realization,
+            *(
+                "log" if quantity.log else "uni",
+                quantity.lower,
+                quantity.upper,
+                quantity.unit,
+                text,
+            ),
+            f"{answer.created_at:%Y-%m-%d %H:%M:%S}",
+        ]
+        rows.append(((question.position, expert.number), row))
+    columns = [
+        *(
+            "expert",
+            "question",
+            "role",
+            "session",
+            "round",
+            "method",
+            "status",
+            "counted",
+            "why_not",
+        ),
+        *map(level_column, record.levels),
+        *(
+            "stated",
+            "rationale",
+            "realization",
+            "scale",
+            "lower",
+            "upper",
+            "unit",
+            "text",
+            "time_utc",
+        ),
+    ]
+    return Table(columns, [row for _, row in sorted(rows, key=lambda pair: pair[0])])

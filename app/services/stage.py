@@ -1,0 +1,162 @@
+"""The expert's read model. Their pages are built from this alone, so secrets are kept here."""
+
+from dataclasses import dataclass, field, replace
+
+from app.domain.people import alias
+from app.domain.prompt import Prompt
+from app.domain.quantity import Role
+from app.domain.rounds import RoundState, SessionKind
+from app.services.answers import FINAL, family_for, final_since
+from app.services.experts import Seat
+from app.services.reveal import Reveal, round_reveal
+from app.store import answers, sessions, studies
+from app.store.engine import Db
+from app.store.tables import Draft, Exposure, Question, Round, Session
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question on an expert's screen.
+
+    `sent` is "answer", "skip" or empty. `unsent` says that `entries` are a draft. `locked` is why
+    the form cannot be changed, if it cannot. `earlier` is their answer from an earlier round.
+    """
+
+    round_id: int
+    round_number: int
+    prompt: Prompt
+    family: str | None
+    practice: bool
+    entries: dict[str, str] = field(default_factory=dict)
+    sent: str = ""
+    unsent: bool = False
+    locked: str = ""
+    earlier: dict[str, str] | None = None
+    has_earlier: bool = False
+    reveal_on_offer: bool = False
+    reveal: Reveal | None = None
+
+
+@dataclass(frozen=True)
+class Item:
+    """A line of the list from which experts work at their own pace."""
+
+    question_id: int
+    text: str
+    status: str
+    to_do: bool
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`screen` is lobby, question, list or ended. `key` changes when the page must be redrawn."""
+
+    screen: str
+    key: str
+    title: str
+    description: str
+    alias: str
+    self_paced: bool = False
+    question_id: int | None = None
+    position: int = 0
+    count: int = 0
+    asked: Asked | None = None
+    items: list[Item] = field(default_factory=list)
+    drafts_left: int = 0
+
+
+def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
+    """What an expert sees now. `question_id` is their own choice in a self-paced session."""
+    study, expert = seat.study, seat.expert
+    key = f"{expert.id}.{study.stage_revision}.{expert.stage_revision}"
+    stage = Stage("lobby", key, study.title, study.description, alias(expert.number))
+    session = sessions.session_of(db, expert)
+    if session is None or session.kind is SessionKind.IMPORTED:
+        return stage
+    drafts = {d.round_id: d for d in answers.drafts(db, session.id, expert_id=expert.id)}
+    if session.ended_at is not None:
+        return replace(stage, screen="ended", drafts_left=len(drafts))
+
+    self_paced = session.kind is SessionKind.SELF_PACED
+    round_ = sessions.latest_round(
+        db, session.id, question_id if self_paced else session.question_id
+    )
+    if round_ is None and self_paced:
+        items = list_items(db, seat, session, set(drafts))
+        return replace(stage, screen="list", self_paced=True, items=items)
+    if round_ is None or round_.state is RoundState.WAITING:
+        return replace(stage, drafts_left=len(drafts))
+
+    question = round_.question
+    asked = _asked(db, seat, round_, question, drafts.pop(round_.id, None))
+    return replace(
+        stage,
+        screen="question",
+        # An open form is redrawn for a new round only, never under someone's fingers.
+        key=key if asked.locked else f"{expert.id}.open.{round_.id}",
+        self_paced=self_paced,
+        question_id=question.id,
+        position=question.position + 1,
+        count=studies.count_questions(db, study.id),
+        asked=asked,
+        drafts_left=0 if self_paced else len(drafts),
+    )
+
+
+def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft | None) -> Asked:
+    own = answers.own_answers(db, seat.expert.id, question.id)
+    sent = next((answer for answer, asked_in in reversed(own) if asked_in is round_), None)
+    before = [(a, r) for a, r in own if r is not round_ and not r.superseded and a.statement]
+    same_form = [answer for answer, asked_in in before if asked_in.prompt == round_.prompt]
+    latest, prompt = draft or sent, Prompt.from_json(round_.prompt)
+    asked = Asked(
+        round_.id,
+        round_.number,
+        prompt,
+        family_for(question, prompt),
+        practice=question.role is Role.PRACTICE,
+        entries=latest.entries if latest else {},
+        sent="" if sent is None else "answer" if sent.statement else "skip",
+        unsent=draft is not None,
+        earlier=same_form[-1].entries if same_form else None,
+        has_earlier=bool(before),
+    )
+    if round_.state is RoundState.OPEN:
+        final = final_since(db, seat.expert, question) is not None
+        return replace(asked, locked=FINAL if final else "")
+    asked = replace(asked, locked="This round has closed.")
+    if round_.state is not RoundState.REVEALED:
+        return asked
+    if db.get(Exposure, (round_.id, seat.expert.id)) is None:
+        return replace(asked, reveal_on_offer=True)
+    reveal = round_reveal(db, round_, studies.experts(db, seat.study.id), rationales=True)
+    return replace(asked, reveal=replace(reveal, realization=round_.shown_realization))
+
+
+def list_items(db: Db, seat: Seat, session: Session, drafted: set[int]) -> list[Item]:
+    rounds = sessions.latest_rounds(db, session.id)
+    skips = answers.skips(db, session.id, expert_id=seat.expert.id)
+    seen = answers.exposures(db, seat.study.id, expert_id=seat.expert.id)
+    items = []
+    for question in studies.questions(db, seat.study.id):
+        round_ = rounds[question.id]
+        skipped = skips.get((round_.id, seat.expert.id))
+        final = question.role is Role.SEED and (seat.expert.id, question.id) in seen
+        if round_.state is not RoundState.OPEN or final:
+            status = "revealed" if round_.state is RoundState.REVEALED else "closed"
+        elif round_.id in drafted:
+            status = "not sent"
+        else:
+            status = "to do" if skipped is None else "skipped" if skipped else "done"
+        items.append(
+            Item(question.id, round_.prompt["text"], status, status in ("to do", "not sent"))
+        )
+    return items
+
+
+def next_to_do(db: Db, seat: Seat, after: int) -> int | None:
+    """The next question that a self-paced expert has still to answer."""
+    items = stage_for(db, seat).items
+    ids = [item.question_id for item in items]
+    later = items[ids.index(after) + 1 :] if after in ids else items
+    return next((item.question_id for item in later if item.to_do), None)

@@ -1,0 +1,139 @@
+"""Studies: creating, describing, staffing and deleting them, and whether one is ready to run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.domain.errors import Invalid, NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_TEXT
+from app.domain.people import AccountRole, LinkKind
+from app.domain.quantity import Role
+from app.domain.table import Table
+from app.services import links
+from app.services.changes import Staff, changing, log, nudge
+from app.store import studies
+from app.store.engine import Db
+from app.store.tables import Account, Member, Question, Study
+
+STUDY_ROLES = {role.value: role for role in (AccountRole.FACILITATOR, AccountRole.ANALYST)}
+
+
+@dataclass(frozen=True)
+class Check:
+    """A line of the checklist. Only a `required` one holds up the start."""
+
+    done: bool
+    required: bool
+    text: str
+    page: str
+
+
+@dataclass(frozen=True)
+class Listed:
+    study: Study
+    role: AccountRole
+    questions: int
+    experts: int
+
+
+def list_studies(db: Db, account: Account) -> list[Listed]:
+    found = studies.studies_for(db, account)
+    questions, experts = studies.sizes(db, [study.id for study, _ in found])
+    return [Listed(s, role, questions.get(s.id, 0), experts.get(s.id, 0)) for s, role in found]
+
+
+def open_study(db: Db, account: Account, study_id: int) -> Staff:
+    for study, role in studies.studies_for(db, account, study_id):
+        return Staff(account, study, role)
+    raise NotFound("There is no such study, or you have not been added to it.")
+
+
+def new_study(db: Db, key: bytes, account: Account, title: str, description: str = "") -> Staff:
+    """A study with its join link, not yet committed, so that a caller can fill it first."""
+    study = Study(title=title, description=description)
+    db.add(study)
+    db.flush()
+    db.add(Member(study_id=study.id, account_id=account.id, role=AccountRole.FACILITATOR))
+    links.issue(db, key, LinkKind.JOIN, study_id=study.id)
+    staff = Staff(account, study, AccountRole.FACILITATOR)
+    log(db, staff, "Created the study")
+    return staff
+
+
+def _read_details(entries: Entries) -> tuple[str, str]:
+    fields = Fields(entries)
+    title = fields.text("title", needed="Give the study a title.")
+    description = fields.text("description", longest=MAX_TEXT)
+    fields.finish()
+    return title, description
+
+
+def create_study(db: Db, key: bytes, account: Account, entries: Entries) -> Study:
+    staff = new_study(db, key, account, *_read_details(entries))
+    db.commit()
+    return staff.study
+
+
+def describe_study(db: Db, staff: Staff, entries: Entries) -> None:
+    with changing(db, staff.study):
+        staff.study.title, staff.study.description = _read_details(entries)
+        nudge(staff.study)
+
+
+def delete_study(db: Db, staff: Staff, typed_title: str) -> None:
+    if typed_title.casefold().split() != staff.study.title.casefold().split():
+        raise Invalid({"confirm_title": "Type the study's title to delete it."})
+    studies.delete_study(db, staff.study.id)
+    db.commit()
+
+
+def set_member(db: Db, staff: Staff, account_id: int, role: AccountRole | None) -> None:
+    """Give an account a role in the study or, with no role, take it off."""
+    with changing(db, staff.study):
+        account = db.get(Account, account_id)
+        if account is None:
+            raise NotFound("There is no such account.")
+        if account.id == staff.account.id:
+            raise Refused("Ask another facilitator to change your own role.")
+        if role is not None:
+            db.merge(Member(study_id=staff.study.id, account_id=account.id, role=role))
+            log(db, staff, f"Added {account.name} as {role}")
+        elif member := db.get(Member, (staff.study.id, account.id)):
+            db.delete(member)
+            log(db, staff, f"Took {account.name} off the study")
+
+
+def checklist(study: Study, questions: Sequence[Question], experts: int) -> list[Check]:
+    seeds = [question for question in questions if question.role is Role.SEED]
+    unknown = [seed.key for seed in seeds if seed.realization is None]
+    reachable = bool(experts) or not study.joining_locked
+    checks = [
+        Check(bool(questions), True, "Add at least one question.", "questions"),
+        Check(reachable, True, "Let experts in: keep joining open, or add them by name.", "panel"),
+        Check(
+            bool(experts), False, "Share the link. Experts can also join after you start.", "panel"
+        ),
+        Check(
+            len(seeds) >= 8,
+            False,
+            "To weigh experts by performance, add seeds: 8 or more is usual, and you have "
+            f"{len(seeds)}. Without seeds everyone counts equally.",
+            "questions",
+        ),
+    ]
+    if unknown:
+        text = (
+            f"Enter the realization of {', '.join(unknown)}. It can wait until after the session."
+        )
+        checks.append(Check(False, False, text, "questions"))
+    return checks
+
+
+def note_export(db: Db, staff: Staff, name: str) -> None:
+    log(db, staff, f"Exported {name}")
+    db.commit()
+
+
+def log_table(db: Db, study: Study) -> Table:
+    rows = [(f"{e.at:%Y-%m-%d %H:%M:%S}", e.actor, e.text) for e in studies.events(db, study.id)]
+    return Table(("time_utc", "who", "what"), rows)

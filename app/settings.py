@@ -1,0 +1,44 @@
+"""Settings, read from CALIBRANT_* environment variables."""
+
+import secrets
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CALIBRANT_", env_ignore_empty=True)
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("calibrant", appauthor=False))
+    database_url: str = ""
+    base_url: str = ""
+    secret_key: str = ""
+
+    @field_validator("base_url")
+    @classmethod
+    def _origin_only(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if url and (parts.scheme not in ("http", "https") or parts.path.strip("/") or parts.query):
+            raise ValueError("give a scheme and a host only, such as https://elicit.example.org")
+        return url.rstrip("/")
+
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self._folder() / 'calibrant.sqlite3'}"
+
+    def link_key(self) -> bytes:
+        """The key from which shared links are derived, made on first use."""
+        if self.secret_key:
+            return self.secret_key.encode()
+        path = self._folder() / "link.key"
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_hex(32), encoding="ascii")
+        return path.read_bytes()
+
+    def _folder(self) -> Path:
+        folder = self.data_dir.expanduser().resolve()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder

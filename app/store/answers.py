@@ -1,0 +1,132 @@
+"""Queries on answers, drafts and exposures."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from app.store.engine import Db
+from app.store.tables import Answer, Draft, Expert, Exposure, Json, Link, Round, Session, now
+
+_IN_ORDER = (Answer.revision, Answer.id)
+
+
+class StoredAnswer(NamedTuple):
+    """An answer without the weight of a mapped object: a study can hold 250,000."""
+
+    id: int
+    round_id: int
+    expert_id: int
+    revision: int
+    statement: Json | None
+    rationale: str
+    from_draft: bool
+    created_at: datetime
+
+
+_STORED = select(*(getattr(Answer, name) for name in StoredAnswer._fields)).order_by(*_IN_ORDER)
+
+
+def study_answers(db: Db, study_id: int, question_id: int | None = None) -> list[StoredAnswer]:
+    """Every revision, oldest first."""
+    query = _STORED.join(Round).join(Session).where(Session.study_id == study_id)
+    if question_id is not None:
+        query = query.where(Round.question_id == question_id)
+    return [StoredAnswer(*row) for row in db.execute(query)]
+
+
+def round_answers(db: Db, round_id: int) -> dict[int, StoredAnswer]:
+    """Each expert's last word in a round."""
+    rows = db.execute(_STORED.where(Answer.round_id == round_id))
+    return {row.expert_id: StoredAnswer(*row) for row in rows}
+
+
+def skips(db: Db, session_id: int, **matching: int) -> dict[tuple[int, int], bool]:
+    """For each (round, expert) with an answer in a session, whether their last word was a skip."""
+    query = (
+        select(Answer.round_id, Answer.expert_id, Answer.statement.is_(None))
+        .filter_by(**matching)
+        .join(Round)
+        .where(Round.session_id == session_id)
+        .order_by(*_IN_ORDER)
+    )
+    return {(round_id, expert): skipped for round_id, expert, skipped in db.execute(query)}
+
+
+def own_answers(db: Db, expert_id: int, question_id: int) -> Sequence[tuple[Answer, Round]]:
+    query = select(Answer, Round).join(Round).order_by(*_IN_ORDER)
+    rows = db.execute(query.where(Answer.expert_id == expert_id, Round.question_id == question_id))
+    return [(answer, round_) for answer, round_ in rows]
+
+
+def last_answer(db: Db, round_id: int, expert_id: int) -> Answer | None:
+    query = select(Answer).filter_by(round_id=round_id, expert_id=expert_id)
+    return db.scalar(query.order_by(Answer.revision.desc(), Answer.id.desc()).limit(1))
+
+
+def answer_counts(db: Db, study_id: int) -> tuple[dict[int, int], dict[int, int]]:
+    """How many experts answered each question, and how many questions each expert answered."""
+
+    def count(by: Any, of: Any) -> dict[int, int]:
+        query = select(by, func.count(of.distinct())).select_from(Answer).join(Round).join(Session)
+        query = query.where(Session.study_id == study_id, Answer.statement.is_not(None))
+        return dict(db.execute(query.group_by(by)).all())
+
+    return count(Round.question_id, Answer.expert_id), count(Answer.expert_id, Round.question_id)
+
+
+def insert_answers(db: Db, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        db.execute(insert(Answer), rows)
+
+
+def put_draft(db: Db, round_id: int, expert_id: int, revision: int, entries: Json) -> None:
+    dialect = sqlite if db.get_bind().dialect.name == "sqlite" else postgresql
+    content = {"revision": revision, "entries": entries, "saved_at": now()}
+    db.execute(
+        dialect.insert(Draft)
+        .values(round_id=round_id, expert_id=expert_id, **content)
+        .on_conflict_do_update(index_elements=["round_id", "expert_id"], set_=content)
+    )
+
+
+def delete_draft(db: Db, round_id: int, expert_id: int) -> None:
+    db.execute(delete(Draft).filter_by(round_id=round_id, expert_id=expert_id))
+
+
+def drafts(db: Db, session_id: int, **matching: int) -> Sequence[Draft]:
+    query = select(Draft).filter_by(**matching).join(Round).where(Round.session_id == session_id)
+    return db.scalars(query.order_by(Draft.round_id, Draft.expert_id)).all()
+
+
+def exposures(
+    db: Db, study_id: int, *, expert_id: int | None = None, question_id: int | None = None
+) -> dict[tuple[int, int], int]:
+    """For each (expert, question), the revision at which they first saw others' answers to it."""
+    query = select(Exposure.expert_id, Round.question_id, func.min(Exposure.revision))
+    query = query.select_from(Exposure).join(Round).join(Session)
+    query = query.where(Session.study_id == study_id)
+    if expert_id is not None:
+        query = query.where(Exposure.expert_id == expert_id)
+    if question_id is not None:
+        query = query.where(Round.question_id == question_id)
+    rows = db.execute(query.group_by(Exposure.expert_id, Round.question_id))
+    return {(expert, question): revision for expert, question, revision in rows}
+
+
+def move_records(db: Db, source: Expert, target: Expert) -> None:
+    """Give one seat's records to another. Of two drafts the later stays, of two exposures the
+    earlier."""
+    for table, keep in ((Draft, max), (Exposure, min)):
+        rows: dict[int, list[Any]] = {}
+        for row in db.scalars(select(table).where(table.expert_id.in_([source.id, target.id]))):
+            rows.setdefault(row.round_id, []).append(row)  # type: ignore[attr-defined]
+        for both in rows.values():
+            both.remove(keep(both, key=lambda row: row.revision))
+            for row in both:
+                db.delete(row)
+    db.flush()
+    for owned in (Answer, Draft, Exposure, Link, Session):
+        db.execute(update(owned).filter_by(expert_id=source.id).values(expert_id=target.id))

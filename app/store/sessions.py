@@ -1,0 +1,52 @@
+"""Queries on sessions and rounds."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import or_, select
+from sqlalchemy.orm import contains_eager
+
+from app.store.engine import Db
+from app.store.tables import Expert, Round, Session
+
+
+def sessions(db: Db, study_id: int) -> Sequence[Session]:
+    return db.scalars(select(Session).filter_by(study_id=study_id).order_by(Session.id)).all()
+
+
+def session_of(db: Db, expert: Expert) -> Session | None:
+    """The session that an expert is in: their interview before the panel's, or else the last."""
+    theirs = or_(Session.expert_id.is_(None), Session.expert_id == expert.id)
+    return db.scalar(
+        select(Session)
+        .where(Session.study_id == expert.study_id, theirs)
+        .order_by(Session.ended_at.is_not(None), Session.expert_id.is_(None), Session.id.desc())
+        .limit(1)
+    )
+
+
+def latest_rounds(db: Db, session_id: int) -> dict[int, Round]:
+    """The newest round of each question in a session."""
+    query = select(Round).filter_by(session_id=session_id).order_by(Round.number)
+    return {round_.question_id: round_ for round_ in db.scalars(query)}
+
+
+def latest_round(db: Db, session_id: int, question_id: int | None) -> Round | None:
+    query = select(Round).filter_by(session_id=session_id, question_id=question_id)
+    return db.scalar(query.order_by(Round.number.desc()).limit(1))
+
+
+def rounds(db: Db, study_id: int, question_id: int | None = None) -> Sequence[Round]:
+    query = select(Round).join(Round.session).where(Session.study_id == study_id)
+    if question_id is not None:
+        query = query.where(Round.question_id == question_id)
+    return db.scalars(query.options(contains_eager(Round.session)).order_by(Round.id)).all()
+
+
+def round_in(db: Db, study_id: int, round_id: int) -> Round | None:
+    return db.scalar(
+        select(Round)
+        .join(Round.session)
+        .join(Round.question)
+        .where(Round.id == round_id, Session.study_id == study_id)
+        .options(contains_eager(Round.session), contains_eager(Round.question))
+    )

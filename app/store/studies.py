@@ -1,0 +1,104 @@
+"""Queries on studies and what they hold: members, questions, experts and the log."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from sqlalchemy import and_, delete, func, or_, select, update
+
+from app.domain.people import AccountRole, LinkKind
+from app.store.engine import Db
+from app.store.tables import Account, Event, Expert, Link, Member, Question, Study, now
+
+
+def lock_study(db: Db, study_id: int) -> None:
+    """Raise the revision. The row's lock, held until the commit, puts a study's writers in line."""
+    raised = update(Study).where(Study.id == study_id).values(revision=Study.revision + 1)
+    db.execute(raised, execution_options={"synchronize_session": False})
+    db.expire_all()
+
+
+def delete_study(db: Db, study_id: int) -> None:
+    db.execute(delete(Study).where(Study.id == study_id))
+
+
+def studies_for(
+    db: Db, account: Account, study_id: int | None = None
+) -> list[tuple[Study, AccountRole]]:
+    """The studies that an account may open, with its role in each. The owner facilitates all."""
+    membership = and_(Member.study_id == Study.id, Member.account_id == account.id)
+    owner = account.role is AccountRole.OWNER
+    query = select(Study, Member.role).join(Member, membership, isouter=owner)
+    if study_id is not None:
+        query = query.where(Study.id == study_id)
+    rows = db.execute(query.order_by(Study.id.desc()))
+    return [(study, AccountRole.FACILITATOR if owner else role) for study, role in rows]
+
+
+def sizes(db: Db, study_ids: Collection[int]) -> tuple[dict[int, int], dict[int, int]]:
+    """The numbers of questions and of experts in each study."""
+    asked = select(Question.study_id, func.count()).where(Question.study_id.in_(study_ids))
+    seated = select(Expert.study_id, func.count()).where(
+        Expert.study_id.in_(study_ids), ~Expert.removed
+    )
+    return (
+        dict(db.execute(asked.group_by(Question.study_id)).all()),
+        dict(db.execute(seated.group_by(Expert.study_id)).all()),
+    )
+
+
+def members(db: Db, study_id: int) -> list[tuple[Account, AccountRole]]:
+    query = select(Account, Member.role).join(Member).where(Member.study_id == study_id)
+    return [(account, role) for account, role in db.execute(query.order_by(Account.id))]
+
+
+def questions(db: Db, study_id: int) -> list[Question]:
+    query = select(Question).where(Question.study_id == study_id)
+    return list(db.scalars(query.order_by(Question.position)))
+
+
+def experts(db: Db, study_id: int, *, removed_too: bool = False) -> Sequence[Expert]:
+    query = select(Expert).where(Expert.study_id == study_id).order_by(Expert.number)
+    return db.scalars(query if removed_too else query.where(~Expert.removed)).all()
+
+
+def count_experts(db: Db, study_id: int) -> int:
+    return db.scalar(select(func.count()).where(Expert.study_id == study_id, ~Expert.removed)) or 0
+
+
+def seat_by_hash(db: Db, token_hash: str) -> tuple[Link, Expert, Study] | None:
+    row = db.execute(
+        select(Link, Expert, Study)
+        .join(Expert, Expert.id == Link.expert_id)
+        .join(Study, Study.id == Expert.study_id)
+        .where(Link.token_hash == token_hash, Link.kind == LinkKind.SEAT, ~Expert.removed)
+    ).first()
+    return (row[0], row[1], row[2]) if row else None
+
+
+def events(db: Db, study_id: int) -> Sequence[Event]:
+    return db.scalars(select(Event).where(Event.study_id == study_id).order_by(Event.id)).all()
+
+
+def revisions(db: Db, study_ids: Collection[int]) -> dict[int, tuple[int, int]]:
+    query = select(Study.id, Study.revision, Study.stage_revision).where(Study.id.in_(study_ids))
+    return {study: (revision, stage) for study, revision, stage in db.execute(query)}
+
+
+def experts_changed_since(db: Db, study_id: int, revision: int) -> Sequence[int]:
+    query = select(Expert.id).where(Expert.study_id == study_id, Expert.stage_revision > revision)
+    return db.scalars(query).all()
+
+
+def any_unseen_since(db: Db, expert_ids: Collection[int], since: datetime) -> bool:
+    unseen = or_(Expert.seen_at.is_(None), Expert.seen_at < since)
+    return (
+        db.scalar(select(Expert.id).where(Expert.id.in_(expert_ids), unseen).limit(1)) is not None
+    )
+
+
+def mark_seen(db: Db, expert_ids: Collection[int]) -> None:
+    db.execute(update(Expert).where(Expert.id.in_(expert_ids)).values(seen_at=now()))
+
+
+def count_questions(db: Db, study_id: int) -> int:
+    return db.scalar(select(func.count()).where(Question.study_id == study_id)) or 0

@@ -1,0 +1,274 @@
+"""The schema. Migrations make it; a test checks that the two agree."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated, Any, ClassVar
+
+from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, Text, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from app.domain.analyses import AnalysisKind, AnalysisState
+from app.domain.people import AccountRole, LinkKind
+from app.domain.quantity import Role
+from app.domain.rounds import RoundState, SessionKind
+
+
+def now() -> datetime:
+    """Times are stored as UTC without a zone, which both engines return unchanged."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _child_of(table: str, **options: Any) -> Any:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+Id = Annotated[int, mapped_column(primary_key=True)]
+Created = Annotated[datetime, mapped_column(default=now)]
+Json = dict[str, Any]
+
+# Without this SQLite reuses the id of a deleted row, and a stale page would act on its successor.
+_FRESH_IDS = {"sqlite_autoincrement": True}
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        float: Double,
+        Json: JSON(none_as_null=True),
+        StrEnum: Enum(
+            StrEnum, native_enum=False, length=20, values_callable=lambda e: [m.value for m in e]
+        ),
+    }
+
+
+class Account(Base):
+    __tablename__ = "accounts"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    email: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    password_hash: Mapped[str]
+    role: Mapped[AccountRole]
+    created_at: Mapped[Created]
+
+
+class Login(Base):
+    """A signed-in browser."""
+
+    __tablename__ = "logins"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    account_id: Mapped[int] = _child_of("accounts", index=True)
+    expires_at: Mapped[datetime]
+
+
+class Failure(Base):
+    """A failed attempt to get in, counted against an account or an address."""
+
+    __tablename__ = "failures"
+
+    id: Mapped[Id]
+    subject_hash: Mapped[str] = mapped_column(index=True)
+    at: Mapped[Created] = mapped_column(index=True)
+
+
+class Study(Base):
+    """`revision` rises with every change and is the study's clock: answers, drafts and exposures
+    note its value. `stage_revision` is its value when the whole panel's pages last changed."""
+
+    __tablename__ = "studies"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    title: Mapped[str]
+    description: Mapped[str] = mapped_column(default="")
+    is_example: Mapped[bool] = mapped_column(default=False)
+    joining_locked: Mapped[bool] = mapped_column(default=False)
+    aliases_used: Mapped[int] = mapped_column(default=0)
+    revision: Mapped[int] = mapped_column(default=0)
+    stage_revision: Mapped[int] = mapped_column(default=0)
+    created_at: Mapped[Created]
+
+
+class Member(Base):
+    __tablename__ = "members"
+
+    study_id: Mapped[int] = _child_of("studies", primary_key=True)
+    account_id: Mapped[int] = _child_of("accounts", primary_key=True, index=True)
+    role: Mapped[AccountRole]
+
+
+class Question(Base):
+    """Where the true value is itself an estimate, `evidence_*` are its 95% interval."""
+
+    __tablename__ = "questions"
+    __table_args__ = (UniqueConstraint("study_id", "key"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies")
+    position: Mapped[int]
+    key: Mapped[str]
+    role: Mapped[Role]
+    prompt: Mapped[Json]
+    family: Mapped[str | None]
+    realization: Mapped[float | None]
+    evidence_low: Mapped[float | None]
+    evidence_high: Mapped[float | None]
+
+
+class Expert(Base):
+    """`number` gives the alias and the colour. `stage_revision` is the study's revision when this
+    expert's page alone last changed."""
+
+    __tablename__ = "experts"
+    __table_args__ = (UniqueConstraint("study_id", "number"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies")
+    number: Mapped[int]
+    name: Mapped[str]
+    subgroup: Mapped[str] = mapped_column(default="")
+    removed: Mapped[bool] = mapped_column(default=False)
+    stage_revision: Mapped[int] = mapped_column(default=0)
+    seen_at: Mapped[datetime | None]
+    created_at: Mapped[Created]
+
+
+class Link(Base):
+    """A secret address. Only its hash is stored; with the link key, `nonce` gives it back."""
+
+    __tablename__ = "links"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    kind: Mapped[LinkKind]
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    nonce: Mapped[str]
+    study_id: Mapped[int | None] = _child_of("studies", index=True)
+    expert_id: Mapped[int | None] = _child_of("experts", index=True)
+    role: Mapped[AccountRole | None]
+    expires_at: Mapped[datetime | None]
+
+
+class Session(Base):
+    """`step` rises with each move, so that a move made from a stale page can be refused."""
+
+    __tablename__ = "sessions"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies", index=True)
+    number: Mapped[int]
+    kind: Mapped[SessionKind]
+    expert_id: Mapped[int | None] = _child_of("experts", index=True)
+    question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id", ondelete="SET NULL"))
+    step: Mapped[int] = mapped_column(default=0)
+    started_at: Mapped[Created]
+    ended_at: Mapped[datetime | None]
+
+
+class Round(Base):
+    """`superseded` marks a round whose question has since been reworded."""
+
+    __tablename__ = "rounds"
+    __table_args__ = (UniqueConstraint("session_id", "question_id", "number"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    session_id: Mapped[int] = _child_of("sessions")
+    question_id: Mapped[int] = _child_of("questions", index=True)
+    number: Mapped[int]
+    state: Mapped[RoundState]
+    prompt: Mapped[Json]
+    superseded: Mapped[bool] = mapped_column(default=False)
+    shown_realization: Mapped[float | None]
+
+    session: Mapped[Session] = relationship()
+    question: Mapped[Question] = relationship()
+
+
+class Answer(Base):
+    """Appended, never overwritten. `entries` is what was typed. No `statement` means a skip."""
+
+    __tablename__ = "answers"
+    __table_args__ = (Index(None, "round_id", "expert_id"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    round_id: Mapped[int] = _child_of("rounds")
+    expert_id: Mapped[int] = _child_of("experts", index=True)
+    revision: Mapped[int]
+    entries: Mapped[Json]
+    statement: Mapped[Json | None]
+    rationale: Mapped[str] = mapped_column(default="")
+    from_draft: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[Created]
+
+
+class Draft(Base):
+    """What an expert has typed and not sent."""
+
+    __tablename__ = "drafts"
+
+    round_id: Mapped[int] = _child_of("rounds", primary_key=True)
+    expert_id: Mapped[int] = _child_of("experts", primary_key=True, index=True)
+    revision: Mapped[int]
+    entries: Mapped[Json]
+    saved_at: Mapped[Created]
+
+
+class Exposure(Base):
+    """An expert was shown a round's answers."""
+
+    __tablename__ = "exposures"
+
+    round_id: Mapped[int] = _child_of("rounds", primary_key=True)
+    expert_id: Mapped[int] = _child_of("experts", primary_key=True, index=True)
+    revision: Mapped[int]
+
+
+class Event(Base):
+    """A line of a study's log. Appended only, and experts appear in it under their aliases."""
+
+    __tablename__ = "events"
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies", index=True)
+    actor: Mapped[str]
+    text: Mapped[str]
+    at: Mapped[Created]
+
+
+class Analysis(Base):
+    """A result with all that made it. Experts appear in it under their aliases.
+
+    `fingerprint` is a hash of `inputs`, which tells when the study has moved on. A run in progress
+    counts `done` up to `total` and renews `alive_at`.
+    """
+
+    __tablename__ = "analyses"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies", index=True)
+    kind: Mapped[AnalysisKind]
+    name: Mapped[str]
+    author: Mapped[str]
+    version: Mapped[str]
+    settings: Mapped[Json]
+    options: Mapped[Json]
+    inputs: Mapped[Json] = mapped_column(deferred=True)
+    fingerprint: Mapped[str]
+    state: Mapped[AnalysisState]
+    done: Mapped[int] = mapped_column(default=0)
+    total: Mapped[int] = mapped_column(default=0)
+    result: Mapped[Json | None] = mapped_column(deferred=True)
+    created_at: Mapped[Created]
+    alive_at: Mapped[Created]

@@ -1,0 +1,107 @@
+"""Who is asking. Each audience's routes are mounted behind one of these guards."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+
+from app.domain.errors import Refused
+from app.domain.people import AccountRole
+from app.services import accounts, experts, studies
+from app.services.changes import Staff
+from app.services.experts import Seat
+from app.services.links import DeadLink
+from app.store.tables import Account
+from app.web.site import DbHandle, base_url
+
+LOGIN_COOKIE = "calibrant-login"
+SEAT_COOKIE = "calibrant-seat-"
+_SEAT_SECONDS = 365 * 24 * 3600
+
+
+class SignInNeeded(Refused):
+    pass
+
+
+class Forbidden(Refused):
+    pass
+
+
+def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
+    secure = request.url.scheme == "https" or base_url(request).startswith("https:")
+    response.set_cookie(name, value, max_age=seconds, httponly=True, samesite="lax", secure=secure)
+
+
+def remember_login(request: Request, response: Response, token: str) -> Response:
+    set_cookie(request, response, LOGIN_COOKIE, token, int(accounts.LOGIN_LIFETIME.total_seconds()))
+    return response
+
+
+def remember_seat(request: Request, response: Response, link_id: int, token: str) -> Response:
+    """A cookie for each seat, so that two people on one device do not displace each other."""
+    set_cookie(request, response, f"{SEAT_COOKIE}{link_id}", token, _SEAT_SECONDS)
+    return response
+
+
+async def anyone() -> None:
+    """Marks routes that are open on purpose."""
+
+
+def visitor(request: Request, db: DbHandle) -> Account | None:
+    account = accounts.signed_in(db, request.cookies.get(LOGIN_COOKIE, ""))
+    request.state.account = account
+    return account
+
+
+def signed_in(request: Request, db: DbHandle) -> Account:
+    account = visitor(request, db)
+    if account is None:
+        raise SignInNeeded("Sign in to continue.")
+    return account
+
+
+SignedIn = Annotated[Account, Depends(signed_in)]
+
+
+def owner(account: SignedIn) -> Account:
+    if account.role is not AccountRole.OWNER:
+        raise Forbidden("Only the owner can do this.")
+    return account
+
+
+def creator(account: SignedIn) -> Account:
+    if account.role is AccountRole.ANALYST:
+        raise Forbidden("Analysts can import a finished study, but not start a new one.")
+    return account
+
+
+def member(request: Request, db: DbHandle, account: SignedIn, study_id: int) -> Staff:
+    request.state.staff = staff = studies.open_study(db, account, study_id)
+    return staff
+
+
+Member = Annotated[Staff, Depends(member)]
+
+
+def facilitator(staff: Member) -> Staff:
+    if not staff.facilitates:
+        raise Forbidden("Only this study's facilitators can do this.")
+    return staff
+
+
+def seated(request: Request, db: DbHandle, link_id: int) -> Seat:
+    try:
+        seat = experts.open_seat(db, request.cookies.get(f"{SEAT_COOKIE}{link_id}", ""))
+        if seat.link_id == link_id:
+            return seat
+    except DeadLink:
+        pass
+    raise Forbidden(
+        "This browser does not hold that seat. Open your personal link, "
+        "or ask your facilitator for a new one."
+    )
+
+
+Visitor = Annotated[Account | None, Depends(visitor)]
+Creator = Annotated[Account, Depends(creator)]
+Facilitator = Annotated[Staff, Depends(facilitator)]
+Seated = Annotated[Seat, Depends(seated)]

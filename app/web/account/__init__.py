@@ -1,0 +1,1 @@
+"""Pages for getting in, and for choosing a study."""

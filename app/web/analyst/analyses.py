@@ -1,0 +1,116 @@
+"""Robustness checks, validation and stored analyses."""
+
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from app.charts.checks import robustness_figure, validation_figure
+from app.domain.analyses import AnalysisKind, AnalysisState
+from app.domain.errors import NotFound, Refused
+from app.services import analyses
+from app.services.bench import describe_settings
+from app.services.changes import Staff
+from app.services.record import record_for
+from app.services.studies import note_export
+from app.store import analyses as stored
+from app.store.engine import Db
+from app.store.tables import Analysis
+from app.web.access import Member
+from app.web.analyst.bench import Asked, BenchAsked
+from app.web.rendering import csv_download, form_again, fragment, page, redirect
+from app.web.site import DbHandle, Posted, site_of
+
+router = APIRouter(prefix="/analyses")
+
+_FIGURES = {AnalysisKind.ROBUSTNESS: robustness_figure, AnalysisKind.VALIDATION: validation_figure}
+
+
+def _analysis(db: DbHandle, staff: Member, analysis_id: int) -> Analysis:
+    return analyses.analysis_in(db, staff.study, analysis_id)
+
+
+Stored = Annotated[Analysis, Depends(_analysis)]
+
+
+def _url(analysis: Analysis) -> str:
+    return f"/studies/{analysis.study_id}/analyses/{analysis.id}"
+
+
+def _listing(db: Db, staff: Staff, asked: Asked) -> dict[str, Any]:
+    bench = asked.bench() if asked.record.statements else None
+    listed = stored.analyses(db, staff.study.id)
+    return {
+        "asked": asked,
+        "bench": bench,
+        "settings": list(describe_settings(bench)) if bench else [],
+        "analyses": [(analysis, analyses.state_of(analysis)) for analysis in listed],
+        "fingerprint": record_for(db, staff).fingerprint if listed else "",
+    }
+
+
+@router.get("")
+def list_page(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
+    return page(request, "analyst/analyses.html", **_listing(db, staff, asked))
+
+
+@router.post("")
+def store(
+    request: Request, db: DbHandle, staff: Member, asked: BenchAsked, entries: Posted
+) -> Response:
+    try:
+        if "check" in entries:
+            database_url = site_of(request).settings.database()
+            analysis = analyses.start_check(db, staff, asked.bench(), entries, database_url)
+        else:
+            analysis = analyses.save_scores(db, staff, asked.bench(), entries)
+    except Refused as refusal:
+        return form_again(
+            request, "analyst/analyses.html", entries, refusal, **_listing(db, staff, asked)
+        )
+    return redirect(request, _url(analysis))
+
+
+@router.get("/{analysis_id:id}")
+def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Stored) -> Response:
+    state = analyses.state_of(analysis)
+    outcome = analyses.outcome_of(db, staff, analysis) if state is AnalysisState.DONE else None
+    draw = _FIGURES.get(analysis.kind)
+    return page(
+        request,
+        "analyst/analysis.html",
+        analysis=analysis,
+        state=state,
+        outcome=outcome,
+        figure=draw(outcome) if draw and outcome else None,
+        out_of_date=analysis.fingerprint != record_for(db, staff).fingerprint,
+        settings_query=urlencode(analysis.settings),
+    )
+
+
+@router.get("/{analysis_id:id}/progress")
+def progress(request: Request, analysis: Stored) -> Response:
+    if analyses.state_of(analysis) is not AnalysisState.RUNNING:
+        return Response(status_code=204, headers={"HX-Refresh": "true"})
+    return fragment(request, "analyst/progress.html", analysis=analysis)
+
+
+@router.get("/{analysis_id:id}/{name}.csv")
+def table(db: DbHandle, staff: Member, analysis: Stored, name: str) -> Response:
+    tables = analyses.outcome_of(db, staff, analysis).tables
+    if name not in tables:
+        raise NotFound("There is no such table.")
+    note_export(db, staff, f"{name} of the analysis “{analysis.name}”")
+    return csv_download(tables[name], f"{analysis.name}-{name}")
+
+
+@router.post("/{analysis_id:id}/cancel")
+def cancel(request: Request, db: DbHandle, analysis: Stored) -> Response:
+    analyses.cancel(db, analysis)
+    return redirect(request, _url(analysis))
+
+
+@router.post("/{analysis_id:id}/delete")
+def delete(request: Request, db: DbHandle, staff: Member, analysis: Stored) -> Response:
+    analyses.delete(db, staff, analysis)
+    return redirect(request, f"/studies/{staff.study.id}/analyses", "The analysis is deleted.")

@@ -1,0 +1,59 @@
+"""The bench that a request's address describes: the study as it stands, or a stored analysis."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import Depends, Request, Response
+
+from app.domain.errors import Refused
+from app.domain.record import Record
+from app.services import analyses
+from app.services.bench import Bench, open_bench, setting_entries
+from app.services.record import record_for
+from app.store.tables import Analysis
+from app.web.access import Member
+from app.web.rendering import fragment, page, problems_of
+from app.web.site import DbHandle, whole
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A record and the settings for it, not yet analysed."""
+
+    record: Record
+    entries: dict[str, str]
+    frozen: Analysis | None
+
+    def bench(self) -> Bench:
+        return open_bench(self.record, self.entries)
+
+    def carried(self, **more: str) -> dict[str, str]:
+        """What takes these settings to another page or a download."""
+        return ({"analysis": str(self.frozen.id)} if self.frozen else {}) | self.entries | more
+
+    def query(self, **more: str) -> str:
+        return "?" + urlencode(self.carried(**more))
+
+
+def _asked(request: Request, db: DbHandle, staff: Member, analysis: str = "") -> Asked:
+    entries = setting_entries(request.query_params)
+    if not analysis:
+        return Asked(record_for(db, staff), entries, None)
+    frozen = analyses.analysis_in(db, staff.study, whole(analysis))
+    return Asked(analyses.stored_record(db, staff, frozen), entries, frozen)
+
+
+BenchAsked = Annotated[Asked, Depends(_asked)]
+
+
+def bench_page(request: Request, template: str, asked: Asked, **context: Any) -> Response:
+    """The whole page or, for a change of setting, just what follows from the settings."""
+    context = {"asked": asked, "entries": asked.entries, "partial": False} | context
+    if "hx-request" in request.headers:
+        return fragment(request, template, **context | {"partial": True})
+    return page(request, template, **context)
+
+
+def refused_settings(request: Request, template: str, asked: Asked, refusal: Refused) -> Response:
+    return bench_page(request, template, asked, bench=None, problems=problems_of(refusal))

@@ -1,0 +1,79 @@
+"""Downloads of a study's tables, workbook, Excalibur files and archive."""
+
+from collections.abc import Callable
+
+from fastapi import APIRouter, Request, Response
+
+from app.domain.errors import NotFound
+from app.domain.table import Table
+from app.formats.answers import answers_table
+from app.formats.archive import SUFFIX, write_archive, write_zip
+from app.formats.excalibur import write_excalibur
+from app.formats.writing import write_workbook
+from app.services import archives
+from app.services.bench import RESULT_TABLES, fits_table
+from app.services.changes import Staff
+from app.services.record import every_answer
+from app.services.studies import log_table, note_export
+from app.store.engine import Db
+from app.web.access import Facilitator, Member
+from app.web.analyst.bench import Asked, BenchAsked
+from app.web.rendering import csv_download, download, page
+from app.web.site import DbHandle
+
+router = APIRouter(prefix="/files")
+for_facilitators = APIRouter()
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+_ANSWER_TABLES: dict[str, Callable[[Db, Staff, Asked], Table]] = {
+    "answers": lambda db, staff, asked: answers_table(asked.record.panel),
+    "every-round": lambda db, staff, asked: every_answer(db, staff),
+    "fits": lambda db, staff, asked: fits_table(asked.record),
+}
+
+
+@router.get("")
+def files_page(request: Request, asked: BenchAsked) -> Response:
+    return page(request, "analyst/files.html", asked=asked)
+
+
+@router.get("/{name}.csv")
+def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response:
+    if name in _ANSWER_TABLES:
+        made = _ANSWER_TABLES[name](db, staff, asked)
+    elif name in RESULT_TABLES:
+        made = RESULT_TABLES[name](asked.bench())
+    else:
+        raise NotFound("There is no such table.")
+    note_export(db, staff, f"{name}.csv")
+    return csv_download(made, f"{staff.study.title}-{name}")
+
+
+@router.get("/workbook.xlsx")
+def workbook(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
+    bench = asked.bench()
+    sheets = {name: make(db, staff, asked) for name, make in _ANSWER_TABLES.items()}
+    sheets |= {name: make(bench) for name, make in RESULT_TABLES.items()}
+    note_export(db, staff, "the workbook")
+    return download(write_workbook(sheets), f"{staff.study.title}.xlsx", _XLSX)
+
+
+@router.get("/excalibur.zip")
+def excalibur(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
+    dtt, rls = write_excalibur(asked.record.panel)
+    note_export(db, staff, "the Excalibur files")
+    bundle = write_zip({"study.dtt": dtt, "study.rls": rls})
+    return download(bundle, f"{staff.study.title}-excalibur.zip", "application/zip")
+
+
+@for_facilitators.get("/archive")
+def archive(db: DbHandle, staff: Facilitator) -> Response:
+    content = write_archive(archives.export_study(db, staff))
+    return download(content, staff.study.title + SUFFIX, "application/octet-stream")
+
+
+@for_facilitators.get("/log.csv")
+def log(db: DbHandle, staff: Facilitator) -> Response:
+    note_export(db, staff, "the log")
+    return csv_download(log_table(db, staff.study), f"{staff.study.title}-log")

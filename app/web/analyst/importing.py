@@ -1,0 +1,152 @@
+"""Importing files. The browser sends them twice, for the preview and to confirm it, so nothing is
+stored in between."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Depends, Request, Response
+from starlette.datastructures import UploadFile
+
+from app.domain.errors import NotFound, Refused
+from app.domain.forms import Fields
+from app.domain.limits import MAX_FORM_BYTES, MAX_NAME, MAX_UPLOAD_BYTES
+from app.domain.people import AccountRole
+from app.formats.archive import SUFFIX, Rows, read_archive
+from app.formats.templates import TEMPLATES
+from app.formats.upload import UNDERSTOOD, Upload, read_upload
+from app.services import archives, experts, importing, questions
+from app.services.changes import Staff
+from app.store.engine import Db
+from app.store.tables import Account
+from app.web.access import Facilitator, SignedIn
+from app.web.rendering import csv_download, fragment, page, problems_of, redirect
+from app.web.site import DbHandle, LinkKey
+
+router = APIRouter(prefix="/import", max_body_size=MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
+into_study = APIRouter(prefix="/import", max_body_size=MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
+
+
+@dataclass(frozen=True)
+class _Sent:
+    files: list[tuple[str, bytes]]
+    entries: dict[str, str]
+
+
+async def _read_files(request: Request) -> _Sent:
+    async with request.form() as form:
+        uploads = [f for f in form.getlist("files") if isinstance(f, UploadFile) and f.filename]
+        files = {PurePath(str(f.filename)).name: await f.read() for f in uploads}
+        entries = {
+            n: value.replace("\0", "") for n, value in form.items() if isinstance(value, str)
+        }
+    return _Sent(list(files.items()), entries)
+
+
+Sent = Annotated[_Sent, Depends(_read_files)]
+
+
+@router.get("")
+@into_study.get("")
+def import_page(request: Request) -> Response:
+    return page(request, "analyst/import.html", understood=UNDERSTOOD)
+
+
+@router.get("/templates/{name}.csv")
+def template(name: str) -> Response:
+    if name not in TEMPLATES:
+        raise NotFound("There is no such template.")
+    return csv_download(TEMPLATES[name], f"{name}-template")
+
+
+@router.post("")
+def import_new(
+    request: Request, db: DbHandle, key: LinkKey, account: SignedIn, sent: Sent
+) -> Response:
+    return _import(request, db, key, account, None, sent)
+
+
+@into_study.post("")
+def import_into(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, sent: Sent
+) -> Response:
+    return _import(request, db, key, staff.account, staff, sent)
+
+
+def _import(
+    request: Request, db: Db, key: bytes, account: Account, staff: Staff | None, sent: _Sent
+) -> Response:
+    preview: dict[str, Any] = {"upload": None, "archive": None}
+    entries = dict(sent.entries)
+    try:
+        read = _read(sent, account, staff)
+        preview |= _preview(read)
+        title = (
+            read["studies"][0]["title"]
+            if isinstance(read, dict)
+            else PurePath(sent.files[0][0]).stem
+        )
+        if "confirm" not in entries:
+            return fragment(
+                request,
+                "analyst/import_preview.html",
+                entries={"title": title[:MAX_NAME]},
+                **preview,
+            )
+        fields = Fields(entries)
+        title = fields.text("title") or title[:MAX_NAME]
+        fields.finish()
+        url, notice = _store(db, key, account, staff, read, title)
+    except Refused as refusal:
+        db.rollback()
+        problems = (
+            {"": str(refusal)} if "title" not in problems_of(refusal) else problems_of(refusal)
+        )
+        return fragment(
+            request, "analyst/import_preview.html", entries=entries, problems=problems, **preview
+        )
+    response = redirect(request, url, notice)
+    if "hx-request" in request.headers:
+        response.status_code, response.headers["HX-Redirect"] = 200, url
+    return response
+
+
+def _read(sent: _Sent, account: Account, staff: Staff | None) -> Upload | Rows:
+    if len(sent.files) == 1 and sent.files[0][0].lower().endswith(SUFFIX):
+        return read_archive(*sent.files[0])
+    upload = read_upload(sent.files)
+    if staff is None and upload.experts is not None:
+        raise Refused("This is a list of experts. Open a study, and import it on the Panel page.")
+    if staff is None and upload.questions is not None and account.role is AccountRole.ANALYST:
+        raise Refused("This is a list of questions. Analysts can import finished studies only.")
+    return upload
+
+
+def _preview(read: Upload | Rows) -> dict[str, Any]:
+    if isinstance(read, dict):
+        return {"archive": {name: len(rows) for name, rows in read.items()}}
+    if read.panel is None:
+        return {"upload": read}
+    places = np.argwhere(~np.isnan(read.panel.quantiles).any(axis=2))
+    return {"upload": read, "answers": len(places), "first_answers": places[:8].tolist()}
+
+
+def _store(
+    db: Db, key: bytes, account: Account, staff: Staff | None, read: Upload | Rows, title: str
+) -> tuple[str, str]:
+    """Returns where to go next, and what to say there."""
+    if isinstance(read, dict):
+        study = archives.import_study(db, key, account, read, title)
+        return f"/studies/{study.id}/results", "The study is imported. Its links are new."
+    if read.panel is not None:
+        study = importing.import_panel(db, key, account, title, read.panel)
+        return f"/studies/{study.id}/results", "The study is imported."
+    if staff is None:
+        study = importing.import_questions(db, key, account, title, read.questions or [])
+        return f"/studies/{study.id}/questions", "The questions are imported."
+    if read.questions is not None:
+        questions.add_questions(db, staff, importing.listed_definitions(read.questions))
+        return f"/studies/{staff.study.id}/questions", "The questions are imported."
+    experts.add_experts(db, key, staff, read.experts or [])
+    return f"/studies/{staff.study.id}/panel", "The experts are imported."

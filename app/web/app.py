@@ -1,0 +1,62 @@
+"""The app factory."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from sqlalchemy import event
+
+from app.domain.limits import MAX_FORM_BYTES
+from app.live.hub import Hub
+from app.settings import Settings
+from app.store.engine import open_database, open_engine
+from app.web import access, assets
+from app.web.account import entry, home, team
+from app.web.analyst import analyses, files, importing, question, results
+from app.web.expert import joining, seat
+from app.web.facilitator import panel, questions, sessions, study
+from app.web.failures import explain_failures
+from app.web.protection import Protection
+from app.web.site import Site
+
+_STUDY = "/studies/{study_id:id}"
+
+# Every router is mounted here, behind a guard: no route is open by oversight.
+AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
+    (access.anyone, "", [assets.router, entry.router, joining.router]),
+    (access.seated, "/seat/{link_id:id}", [seat.router]),
+    (access.signed_in, "", [home.router, importing.router]),
+    (access.owner, "/team", [team.router]),
+    (access.member, _STUDY, [results.router, question.router, analyses.router, files.router]),
+    (access.facilitator, _STUDY, [questions.router, panel.router, sessions.router, study.router]),
+    (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),
+]
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    """The database must have been migrated: `calibrant serve` does that once, before any worker."""
+    settings = settings or Settings()
+    engine = open_engine(settings.database())
+    database = open_database(engine)
+    hub = Hub(database)
+    event.listen(database, "after_commit", lambda _: hub.wake())
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        watching = asyncio.create_task(hub.run())
+        yield
+        hub.close()
+        await watching
+        engine.dispose()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None, max_body_size=MAX_FORM_BYTES)
+    app.state.site = Site(settings, database, hub, settings.link_key())
+    for guard, prefix, routers in AUDIENCES:
+        for router in routers:
+            app.include_router(router, prefix=prefix, dependencies=[Depends(guard)])
+    explain_failures(app)
+    app.add_middleware(GZipMiddleware, compresslevel=4)
+    app.add_middleware(Protection, base_url=settings.base_url)
+    return app

@@ -1,0 +1,73 @@
+"""Links for experts. Mail scanners open links, so only a POST takes or restores a seat."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from app.domain.errors import Refused
+from app.services import experts
+from app.services.experts import Seat
+from app.services.links import DeadLink
+from app.store.engine import Db
+from app.store.tables import Study
+from app.web.access import SEAT_COOKIE, remember_seat
+from app.web.link_checks import counting_dead_links
+from app.web.rendering import form_again, page, redirect
+from app.web.site import DbHandle, LinkKey, Posted
+
+router = APIRouter()
+
+
+def _study(request: Request, db: DbHandle, token: str) -> Study:
+    with counting_dead_links(request, db):
+        return experts.study_to_join(db, token)
+
+
+def _seat(request: Request, db: DbHandle, token: str) -> Seat:
+    with counting_dead_links(request, db):
+        return experts.open_seat(db, token)
+
+
+ToJoin = Annotated[Study, Depends(_study)]
+Linked = Annotated[Seat, Depends(_seat)]
+
+
+def _door(request: Request, db: Db, study: Study) -> dict[str, Any]:
+    """The join page, with the seats that this browser holds already."""
+    seats = []
+    for token in [t for name, t in request.cookies.items() if name.startswith(SEAT_COOKIE)][-20:]:
+        with suppress(DeadLink):
+            seats.append(experts.open_seat(db, token))
+    return {
+        "title": study.title,
+        "description": study.description,
+        "locked": study.joining_locked,
+        "seats": [(seat.link_id, seat.expert.name) for seat in seats if seat.study is study],
+    }
+
+
+@router.get("/join/{token}")
+def join_page(request: Request, db: DbHandle, study: ToJoin) -> Response:
+    return page(request, "expert/join.html", **_door(request, db, study))
+
+
+@router.post("/join/{token}")
+def join(request: Request, db: DbHandle, key: LinkKey, study: ToJoin, entries: Posted) -> Response:
+    try:
+        link_id, token = experts.join(db, key, study, entries)
+    except Refused as refusal:
+        return form_again(
+            request, "expert/join.html", entries, refusal, **_door(request, db, study)
+        )
+    return remember_seat(request, redirect(request, f"/seat/{link_id}"), link_id, token)
+
+
+@router.get("/expert/{token}")
+def personal_link_page(request: Request, seat: Linked) -> Response:
+    return page(request, "expert/return.html", title=seat.study.title, name=seat.expert.name)
+
+
+@router.post("/expert/{token}")
+def use_personal_link(request: Request, seat: Linked, token: str) -> Response:
+    return remember_seat(request, redirect(request, f"/seat/{seat.link_id}"), seat.link_id, token)

@@ -1,0 +1,98 @@
+"""An expert's page, and what its script calls."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from app.domain.errors import Invalid
+from app.domain.prompt import Prompt
+from app.services import answers
+from app.services.experts import Seat
+from app.services.stage import Stage, next_to_do, stage_for
+from app.web.access import SEAT_COOKIE, Seated
+from app.web.feedback import feedback_json
+from app.web.rendering import fragment, page, redirect
+from app.web.site import DbHandle, Posted, whole
+from app.web.streams import nudges
+
+router = APIRouter()
+
+
+def _context(seat: Seat, stage: Stage) -> dict[str, Any]:
+    asked = stage.asked
+    feedback = asked and feedback_json(asked.entries, asked.prompt, asked.family)
+    return {"stage": stage, "home": f"/seat/{seat.link_id}", "feedback": feedback}
+
+
+def _chosen(question: str) -> int | None:
+    return whole(question) if question else None
+
+
+@router.get("")
+def seat_page(request: Request, db: DbHandle, seat: Seated, question: str = "") -> Response:
+    return page(
+        request,
+        "expert/seat.html",
+        name=seat.expert.name,
+        token=request.cookies[f"{SEAT_COOKIE}{seat.link_id}"],
+        chosen=_chosen(question),
+        **_context(seat, stage_for(db, seat, _chosen(question))),
+    )
+
+
+@router.get("/stage")
+def stage(
+    request: Request, db: DbHandle, seat: Seated, key: str = "", question: str = ""
+) -> Response:
+    current = stage_for(db, seat, _chosen(question))
+    if current.key == key:
+        return Response(status_code=204)
+    return fragment(request, "expert/stage.html", **_context(seat, current))
+
+
+@router.get("/next")
+def next_question(request: Request, db: DbHandle, seat: Seated, after: int = 0) -> Response:
+    question = next_to_do(db, seat, after)
+    return redirect(
+        request, f"/seat/{seat.link_id}" + (f"?question={question}" if question else "")
+    )
+
+
+@router.get("/events", response_class=EventSourceResponse)
+async def events(request: Request, seat: Seated) -> AsyncIterator[ServerSentEvent]:
+    async for event in nudges(request, seat.study, seat.expert.id):
+        yield event
+
+
+@router.post("/rounds/{round_id:id}/feedback")
+def feedback(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Response:
+    round_ = answers.round_for(db, seat, round_id)
+    prompt = Prompt.from_json(round_.prompt)
+    return JSONResponse(feedback_json(entries, prompt, answers.family_for(round_.question, prompt)))
+
+
+@router.post("/rounds/{round_id:id}/draft")
+def save_draft(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Response:
+    age = whole(entries.get("age", "0"))
+    return JSONResponse({"unsent": answers.save_draft(db, seat, round_id, entries, age)})
+
+
+@router.post("/rounds/{round_id:id}/answer")
+def submit(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Response:
+    skip = entries.get("intent") == "skip"
+    try:
+        answers.submit_answer(db, seat, round_id, entries, skip=skip)
+    except Invalid as refusal:
+        return JSONResponse({"unsent": True, "problems": refusal.problems}, 422)
+    except answers.TooLate as refusal:
+        return JSONResponse({"unsent": True, "message": str(refusal)}, 409)
+    return JSONResponse({"unsent": False, "sent": "skip" if skip else "answer"})
+
+
+@router.post("/rounds/{round_id:id}/reveal")
+def see_reveal(request: Request, db: DbHandle, seat: Seated, round_id: int) -> Response:
+    question_id = answers.see_reveal(db, seat, round_id)
+    return redirect(request, f"/seat/{seat.link_id}?question={question_id}")

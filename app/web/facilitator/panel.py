@@ -1,0 +1,129 @@
+"""The join link, and the experts on the panel."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from app.domain.errors import Invalid, Refused
+from app.services import experts, links
+from app.services.changes import Staff
+from app.store import studies
+from app.store.engine import Db
+from app.web.access import Facilitator
+from app.web.rendering import form_again, fragment, page, redirect
+from app.web.site import DbHandle, LinkKey, Posted, whole
+
+router = APIRouter(prefix="/panel")
+
+
+def _back(request: Request, staff: Staff, notice: str) -> Response:
+    return redirect(request, f"/studies/{staff.study.id}/panel", notice)
+
+
+def _context(db: Db, key: bytes, staff: Staff) -> dict[str, Any]:
+    return {
+        "join_token": links.join_token(db, key, staff.study.id),
+        "panel": experts.list_panel(db, key, staff.study),
+    }
+
+
+@router.get("")
+def panel_page(request: Request, db: DbHandle, key: LinkKey, staff: Facilitator) -> Response:
+    return page(request, "facilitator/panel.html", **_context(db, key, staff))
+
+
+@router.get("/list")
+def panel_list(request: Request, db: DbHandle, key: LinkKey, staff: Facilitator) -> Response:
+    return fragment(
+        request, "facilitator/panel_list.html", panel=experts.list_panel(db, key, staff.study)
+    )
+
+
+@router.post("")
+def add(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, entries: Posted
+) -> Response:
+    try:
+        added = experts.add_experts(db, key, staff, entries.get("names", "").splitlines())
+    except Refused as refusal:
+        return form_again(
+            request, "facilitator/panel.html", entries, refusal, **_context(db, key, staff)
+        )
+    return _back(request, staff, f"Added {added}. Copy each personal link and send it.")
+
+
+@router.post("/lock")
+def lock(request: Request, db: DbHandle, staff: Facilitator, entries: Posted) -> Response:
+    locked = entries.get("locked") == "yes"
+    experts.lock_joining(db, staff, locked)
+    return _back(request, staff, "Joining is locked." if locked else "Joining is open.")
+
+
+@router.post("/replace-link")
+def replace_join_link(request: Request, db: DbHandle, key: LinkKey, staff: Facilitator) -> Response:
+    experts.replace_join_link(db, key, staff)
+    return _back(request, staff, "This is the new link. Those who have joined keep their seats.")
+
+
+def _one(db: Db, key: bytes, staff: Staff, expert_id: int) -> dict[str, Any]:
+    expert = experts.expert_in(db, staff.study, expert_id)
+    return {
+        "panelist": next(p for p in experts.list_panel(db, key, staff.study) if p.expert is expert),
+        "others": [other for other in studies.experts(db, staff.study.id) if other is not expert],
+    }
+
+
+@router.get("/{expert_id:id}")
+def expert_page(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, expert_id: int
+) -> Response:
+    context = _one(db, key, staff, expert_id)
+    expert = context["panelist"].expert
+    entries = {"name": expert.name, "subgroup": expert.subgroup}
+    return page(request, "facilitator/expert.html", entries=entries, **context)
+
+
+@router.post("/{expert_id:id}")
+def describe(
+    request: Request,
+    db: DbHandle,
+    key: LinkKey,
+    staff: Facilitator,
+    expert_id: int,
+    entries: Posted,
+) -> Response:
+    try:
+        experts.describe_expert(db, staff, expert_id, entries)
+    except Invalid as refusal:
+        context = _one(db, key, staff, expert_id)
+        return form_again(request, "facilitator/expert.html", entries, refusal, **context)
+    return _back(request, staff, "The expert is saved.")
+
+
+@router.post("/{expert_id:id}/replace-link")
+def replace_personal_link(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, expert_id: int
+) -> Response:
+    experts.replace_personal_link(db, key, staff, expert_id)
+    url = f"/studies/{staff.study.id}/panel/{expert_id}"
+    return redirect(request, url, "This is the new link. The old one has stopped working.")
+
+
+@router.post("/{expert_id:id}/remove")
+def remove(request: Request, db: DbHandle, staff: Facilitator, expert_id: int) -> Response:
+    experts.set_removed(db, staff, expert_id, True)
+    return _back(request, staff, "The expert is removed. You can restore them below.")
+
+
+@router.post("/{expert_id:id}/restore")
+def restore(request: Request, db: DbHandle, staff: Facilitator, expert_id: int) -> Response:
+    experts.set_removed(db, staff, expert_id, False)
+    return _back(request, staff, "The expert is back on the panel.")
+
+
+@router.post("/{expert_id:id}/merge")
+def merge(
+    request: Request, db: DbHandle, staff: Facilitator, expert_id: int, entries: Posted
+) -> Response:
+    experts.merge_experts(db, staff, expert_id, whole(entries.get("into")))
+    return _back(request, staff, "The two seats are now one.")

@@ -1,0 +1,153 @@
+"""The list of questions, the editor and the preview."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from app.domain.answers import read_rationale, read_statement
+from app.domain.errors import Invalid, Refused
+from app.domain.forms import Fields
+from app.domain.quantity import Role
+from app.domain.questions import definition_entries, read_definition
+from app.services import questions
+from app.services.changes import Staff
+from app.services.questions import definition_of, question_in
+from app.services.stage import Asked
+from app.store import answers, studies
+from app.store.engine import Db
+from app.web.access import Facilitator
+from app.web.feedback import feedback_json
+from app.web.rendering import form_again, page, redirect
+from app.web.site import DbHandle, Posted
+
+router = APIRouter(prefix="/questions")
+
+_EDITOR = "facilitator/question.html"
+_CARRIED_OVER = ("method", "levels", "custom_levels")
+
+
+def _list_url(staff: Staff) -> str:
+    return f"/studies/{staff.study.id}/questions"
+
+
+@router.get("")
+def list_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
+    answered, _ = answers.answer_counts(db, staff.study.id)
+    listed = [
+        (q.id, definition_of(q), answered.get(q.id, 0))
+        for q in studies.questions(db, staff.study.id)
+    ]
+    return page(request, "facilitator/questions.html", questions=listed)
+
+
+@router.get("/new")
+def new_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
+    """Starts from the last question's method, since a study usually keeps to one."""
+    earlier = studies.questions(db, staff.study.id)
+    last = definition_entries(definition_of(earlier[-1])) if earlier else {}
+    entries = {name: last[name] for name in _CARRIED_OVER if name in last}
+    return page(request, _EDITOR, entries=entries, question=None, answered=False)
+
+
+@router.post("/new")
+def add(request: Request, db: DbHandle, staff: Facilitator, entries: Posted) -> Response:
+    try:
+        [question] = questions.add_questions(db, staff, [read_definition(entries)])
+    except Refused as refusal:
+        return form_again(request, _EDITOR, entries, refusal, question=None, answered=False)
+    return _onward(request, staff, entries, question.id, f"{question.key} is added.")
+
+
+def _onward(
+    request: Request, staff: Staff, entries: dict[str, str], question_id: int, notice: str
+) -> Response:
+    then = {"another": "/new", "preview": f"/{question_id}/preview"}.get(
+        entries.get("then", ""), ""
+    )
+    return redirect(request, _list_url(staff) + then, notice)
+
+
+def _editing(db: Db, staff: Staff, question_id: int) -> dict[str, Any]:
+    question = question_in(db, staff.study, question_id)
+    return {"question": question, "answered": questions.has_answers(db, question)}
+
+
+@router.get("/{question_id:id}")
+def edit_page(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
+    context = _editing(db, staff, question_id)
+    entries = definition_entries(definition_of(context["question"]))
+    return page(request, _EDITOR, entries=entries, **context)
+
+
+@router.post("/{question_id:id}")
+def edit(
+    request: Request, db: DbHandle, staff: Facilitator, question_id: int, entries: Posted
+) -> Response:
+    try:
+        definition = read_definition(entries)
+        set_aside = questions.edit_question(
+            db, staff, question_id, definition, same_meaning="same_meaning" in entries
+        )
+    except Invalid as refusal:
+        return form_again(request, _EDITOR, entries, refusal, **_editing(db, staff, question_id))
+    notice = "The question is saved."
+    if set_aside:
+        notice += " It will be asked in a new round. Earlier answers are kept, but no longer count."
+    return _onward(request, staff, entries, question_id, notice)
+
+
+@router.post("/{question_id:id}/duplicate")
+def duplicate(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
+    copy = questions.duplicate_question(db, staff, question_id)
+    return redirect(
+        request, f"{_list_url(staff)}/{copy.id}", "This is the copy. Edit it as you need."
+    )
+
+
+@router.post("/{question_id:id}/move")
+def move(
+    request: Request, db: DbHandle, staff: Facilitator, question_id: int, entries: Posted
+) -> Response:
+    way = "up" if entries.get("way") == "up" else "down"
+    questions.move_question(db, staff, question_id, -1 if way == "up" else 1)
+    return redirect(request, f"{_list_url(staff)}?moved={way}-{question_id}")
+
+
+@router.post("/{question_id:id}/delete")
+def delete(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
+    questions.delete_question(db, staff, question_id)
+    return redirect(request, _list_url(staff), "The question is deleted.")
+
+
+@router.get("/{question_id:id}/preview")
+def preview(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
+    shown = definition_of(question_in(db, staff.study, question_id))
+    return page(
+        request,
+        "facilitator/preview.html",
+        question_id=question_id,
+        asked=Asked(0, 1, shown.prompt, shown.family, practice=shown.role is Role.PRACTICE),
+        feedback=feedback_json({}, shown.prompt, shown.family),
+    )
+
+
+@router.post("/{question_id:id}/preview/feedback")
+def preview_feedback(
+    db: DbHandle, staff: Facilitator, question_id: int, entries: Posted
+) -> Response:
+    shown = definition_of(question_in(db, staff.study, question_id))
+    return JSONResponse(feedback_json(entries, shown.prompt, shown.family))
+
+
+@router.post("/{question_id:id}/preview/answer")
+def preview_answer(db: DbHandle, staff: Facilitator, question_id: int, entries: Posted) -> Response:
+    prompt = definition_of(question_in(db, staff.study, question_id)).prompt
+    fields = Fields(entries)
+    read_rationale(fields)
+    try:
+        if entries.get("intent") != "skip":
+            read_statement(fields, prompt)
+    except Invalid as refusal:
+        return JSONResponse({"problems": refusal.problems}, 422)
+    return JSONResponse({"sent": "preview"})

@@ -1,0 +1,140 @@
+"""Starting sessions, the console and the presenter page."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from app.domain.forms import Fields
+from app.domain.rounds import Move, SessionKind
+from app.services import answers, links, sessions
+from app.services.changes import Staff
+from app.services.console import console_for, presentation_for
+from app.services.studies import checklist
+from app.store import studies
+from app.store.engine import Db
+from app.store.sessions import sessions as all_sessions
+from app.web.access import Facilitator
+from app.web.rendering import fragment, page, redirect
+from app.web.site import DbHandle, LinkKey, Posted, whole
+from app.web.streams import nudges
+
+router = APIRouter()
+
+_KINDS = {kind.value: kind for kind in SessionKind if kind is not SessionKind.IMPORTED}
+_SESSION = "/sessions/{session_id:id}"
+
+
+def _to_console(request: Request, staff: Staff, session_id: int, notice: str = "") -> Response:
+    return redirect(request, f"/studies/{staff.study.id}/sessions/{session_id}", notice)
+
+
+@router.get("/events", response_class=EventSourceResponse)
+async def events(request: Request, staff: Facilitator) -> AsyncIterator[ServerSentEvent]:
+    async for event in nudges(request, staff.study):
+        yield event
+
+
+@router.get("/sessions")
+def sessions_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
+    study = staff.study
+    everyone = studies.experts(db, study.id, removed_too=True)
+    panel = [expert for expert in everyone if not expert.removed]
+    return page(
+        request,
+        "facilitator/sessions.html",
+        checks=checklist(study, studies.questions(db, study.id), len(panel)),
+        sessions=all_sessions(db, study.id),
+        panel=panel,
+        names={expert.id: expert.name for expert in everyone},
+    )
+
+
+@router.post("/sessions")
+def start(request: Request, db: DbHandle, staff: Facilitator, entries: Posted) -> Response:
+    fields = Fields(entries)
+    kind, expert_id = fields.choice("kind", _KINDS, "panel"), fields.value("expert", whole)
+    fields.finish()
+    return _to_console(request, staff, sessions.start_session(db, staff, kind, expert_id).id)
+
+
+def _console(db: Db, key: bytes, staff: Staff, session_id: int) -> dict[str, Any]:
+    session = sessions.session_in(db, staff.study, session_id)
+    return {
+        "console": console_for(db, staff.study, session),
+        "join_token": links.join_token(db, key, staff.study.id),
+    }
+
+
+@router.get(_SESSION)
+def console_page(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, session_id: int
+) -> Response:
+    return page(request, "facilitator/console.html", **_console(db, key, staff, session_id))
+
+
+@router.get(f"{_SESSION}/live")
+def console_live(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, session_id: int
+) -> Response:
+    return fragment(
+        request, "facilitator/console_live.html", **_console(db, key, staff, session_id)
+    )
+
+
+@router.post(f"{_SESSION}/move")
+def move(
+    request: Request, db: DbHandle, staff: Facilitator, session_id: int, step: int, move: Move
+) -> Response:
+    sessions.make_move(db, staff, session_id, step, move)
+    return _to_console(request, staff, session_id)
+
+
+@router.post(f"{_SESSION}/go")
+def go_to(
+    request: Request, db: DbHandle, staff: Facilitator, session_id: int, step: int, entries: Posted
+) -> Response:
+    sessions.go_to(db, staff, session_id, step, whole(entries.get("question")))
+    return _to_console(request, staff, session_id)
+
+
+@router.post(f"{_SESSION}/end")
+def end(request: Request, db: DbHandle, staff: Facilitator, session_id: int, step: int) -> Response:
+    sessions.end_session(db, staff, session_id, step)
+    return _to_console(request, staff, session_id)
+
+
+@router.post(f"{_SESSION}/accept")
+def accept_draft(
+    request: Request, db: DbHandle, staff: Facilitator, session_id: int, entries: Posted
+) -> Response:
+    round_id, expert_id, revision = (whole(entries.get(n)) for n in ("round", "expert", "revision"))
+    answers.accept_draft(db, staff, round_id, expert_id, revision)
+    return _to_console(request, staff, session_id, "The draft now counts as their answer.")
+
+
+def _presentation(db: Db, key: bytes, staff: Staff, session_id: int) -> dict[str, Any]:
+    session = sessions.session_in(db, staff.study, session_id)
+    # The page is shared on a screen, so its template gets nothing but the read model.
+    return {
+        "shown": presentation_for(db, key, staff.study, session),
+        "account": None,
+        "staff": None,
+    }
+
+
+@router.get(f"{_SESSION}/present")
+def presenter_page(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, session_id: int
+) -> Response:
+    context = _presentation(db, key, staff, session_id)
+    return fragment(request, "facilitator/presenter.html", study_id=staff.study.id, **context)
+
+
+@router.get(f"{_SESSION}/present/live")
+def presenter_live(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, session_id: int
+) -> Response:
+    context = _presentation(db, key, staff, session_id)
+    return fragment(request, "facilitator/presenter_live.html", **context)

@@ -1,0 +1,83 @@
+"""What people see when a request cannot be met."""
+
+import logging
+from urllib.parse import quote, urlsplit
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from sqlalchemy.exc import InterfaceError, NoResultFound, OperationalError, TimeoutError
+from sqlalchemy.orm.exc import ObjectDeletedError
+from starlette.exceptions import HTTPException
+
+from app.domain.errors import NotFound, Refused
+from app.domain.limits import MAX_FORM_BYTES, MAX_UPLOAD_BYTES
+from app.services.attempts import TooManyAttempts
+from app.web.access import Forbidden, SignInNeeded
+from app.web.rendering import fragment, redirect
+
+_log = logging.getLogger(__name__)
+
+_STATUS = {SignInNeeded: 401, Forbidden: 403, NotFound: 404, TooManyAttempts: 429}
+_HTTP = {
+    404: "There is no page at this address.",
+    405: "This address cannot be used in that way.",
+    413: f"That is too large. Uploads can be up to {MAX_UPLOAD_BYTES // 10**6} MB, "
+    f"and forms up to {MAX_FORM_BYTES // 1000} KB.",
+}
+
+
+def local_path(url: str) -> str:
+    """The path of `url`, which cannot lead a redirect to another site."""
+    parts = urlsplit(url.replace("[", "%5B").replace("]", "%5D"))
+    return "/" + parts.path.lstrip("/\\ \t") + (f"?{parts.query}" if parts.query else "")
+
+
+def _explain(request: Request, status: int, message: str) -> Response:
+    # Our own objects may be expired or gone, and the database with them.
+    request.state.account = request.state.staff = None
+    if "application/json" in request.headers.get("accept", ""):
+        return JSONResponse({"message": message}, status)
+    return fragment(request, "error.html", status, status=status, message=message)
+
+
+def _refused(request: Request, error: Exception) -> Response:
+    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 409)
+    navigating = "hx-request" not in request.headers and "json" not in request.headers.get(
+        "accept", ""
+    )
+    if status == 401 and navigating and request.method == "GET":
+        return redirect(request, f"/signin?next={quote(local_path(str(request.url)))}")
+    if status == 409 and navigating and request.method == "POST" and "referer" in request.headers:
+        return redirect(request, local_path(request.headers["referer"]), str(error), kind="problem")
+    return _explain(request, status, str(error))
+
+
+def _http(request: Request, error: Exception) -> Response:
+    status = error.status_code if isinstance(error, HTTPException) else 400
+    return _explain(request, status, _HTTP.get(status, "This request could not be understood."))
+
+
+def _gone(request: Request, error: Exception) -> Response:
+    return _explain(request, 404, "Someone has just deleted this.")
+
+
+def _database_down(request: Request, error: Exception) -> Response:
+    _log.error("The database failed: %s", getattr(error, "orig", error))
+    message = "The database cannot be reached, or its disk is full. Nothing has been saved."
+    return _explain(request, 503, f"{message} Try again in a moment.")
+
+
+def _fault(request: Request, error: Exception) -> Response:
+    return _explain(request, 500, "Calibrant ran into a fault of its own. The server's log has it.")
+
+
+def explain_failures(app: FastAPI) -> None:
+    app.add_exception_handler(Refused, _refused)
+    for kind in (HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _http)
+    for gone in (ObjectDeletedError, NoResultFound):
+        app.add_exception_handler(gone, _gone)
+    for outage in (OperationalError, InterfaceError, TimeoutError):
+        app.add_exception_handler(outage, _database_down)
+    app.add_exception_handler(Exception, _fault)

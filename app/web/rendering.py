@@ -1,0 +1,137 @@
+"""Pages, redirects and downloads."""
+
+import json
+import math
+import re
+from typing import Any
+from urllib.parse import quote, unquote
+
+import segno
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from app.charts.figure import SERIES
+from app.charts.reveal import reveal_figures
+from app.domain import limits
+from app.domain.analyses import SCHEME_LABELS
+from app.domain.errors import Invalid, Refused
+from app.domain.forms import Entries
+from app.domain.methods import METHODS
+from app.domain.numbers import exact, rounded, rounded_apart
+from app.domain.people import alias
+from app.domain.statement import misses
+from app.domain.table import Table
+from app.formats.writing import write_csv
+from app.paths import TEMPLATES
+from app.stats.fitting import FAMILIES
+from app.web.access import set_cookie
+from app.web.assets import static_url
+from app.web.site import base_url, only_this_machine
+
+_NOTICE_COOKIE = "calibrant-notice"
+
+
+def _number(value: float | None, digits: int = 4) -> str:
+    return "–" if value is None or math.isnan(value) else rounded(value, digits)
+
+
+def _percent(share: float | None) -> str:
+    if share is None or math.isnan(share):
+        return "–"
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}".replace(".0%", "%")
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _qr_code(url: str) -> Markup:
+    code = segno.make(url, error="m", micro=False)
+    return Markup(code.svg_inline(omitsize=True, border=3, dark="#000", light="#fff"))
+
+
+_templates = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {
+    "static": static_url,
+    "methods": METHODS,
+    "families": FAMILIES,
+    "limits": limits,
+    "alias": alias,
+    "misses": misses,
+    "zip": zip,
+    "scheme_labels": SCHEME_LABELS,
+    "qr_code": _qr_code,
+    "reveal_figures": reveal_figures,
+    "base_url": base_url,
+    "only_this_machine": only_this_machine,
+}
+_templates.filters |= {
+    "number": _number,
+    "exact": exact,
+    "apart": lambda values: ["–" if text == "nan" else text for text in rounded_apart(values, 4)],
+    "percent": _percent,
+    "plural": _plural,
+    "series": lambda number: f"series-{number % SERIES}",
+    "json": lambda value: json.dumps(value, separators=(",", ":"), allow_nan=False),
+}
+
+
+def fragment(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
+    known: dict[str, Any] = {
+        "request": request,
+        "account": getattr(request.state, "account", None),
+        "staff": getattr(request.state, "staff", None),
+        "entries": {},
+        "problems": {},
+        "notice": None,
+    }
+    return HTMLResponse(_templates.get_template(template).render(known | context), status)
+
+
+def page(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
+    """A whole page, which shows the notice left by a redirect and clears it."""
+    left = request.cookies.get(_NOTICE_COOKIE)
+    notice = unquote(left).partition(":")[::2] if left else None
+    response = fragment(request, template, status, notice=notice, **context)
+    if left:
+        set_cookie(request, response, _NOTICE_COOKIE, "", 0)
+    return response
+
+
+def problems_of(refusal: Refused) -> dict[str, str]:
+    """Messages by field. One that belongs to no field is filed under ""."""
+    return refusal.problems if isinstance(refusal, Invalid) else {"": str(refusal)}
+
+
+def form_again(
+    request: Request, template: str, entries: Entries, refusal: Refused, /, **context: Any
+) -> Response:
+    """A refused form, with what was typed and a message beside each wrong field."""
+    return page(request, template, 422, entries=entries, problems=problems_of(refusal), **context)
+
+
+def redirect(request: Request, url: str, notice: str = "", *, kind: str = "ok") -> Response:
+    response = RedirectResponse(url, 303)
+    if notice:
+        set_cookie(request, response, _NOTICE_COOKIE, quote(f"{kind}:{notice[:400]}"), 60)
+    return response
+
+
+def csv_download(table: Table, name: str) -> Response:
+    # Without the byte-order mark Excel garbles accents.
+    return download(write_csv(table, bom=True), f"{name}.csv", "text/csv")
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    safe = re.sub(r"[^\w.]+", "-", name).strip("-.")[-120:]
+    disposition = f"attachment; filename*=UTF-8''{quote(safe)}"
+    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})

@@ -1,0 +1,43 @@
+"""Running the app under uvicorn."""
+
+import signal
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI
+
+from app.web.app import create_app
+
+
+def serving_app() -> FastAPI:
+    """The app, made to end its event streams when uvicorn is told to stop.
+
+    Uvicorn waits for open responses before it runs the app's shutdown, so that would be too late.
+    It calls this factory after it has installed its own signal handlers.
+    """
+    app = create_app()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(uvicorn_handler := signal.getsignal(number)):
+
+            def stop(number: int, frame: FrameType | None, then: object = uvicorn_handler) -> None:
+                app.state.site.hub.close()
+                assert callable(then)
+                then(number, frame)
+
+            signal.signal(number, stop)
+    return app
+
+
+def serve(host: str, port: int, workers: int) -> None:
+    uvicorn.run(
+        "app.web.server:serving_app",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        # Addresses hold secret links.
+        access_log=False,
+        log_level="warning",
+        timeout_graceful_shutdown=10,
+        timeout_keep_alive=65,
+    )

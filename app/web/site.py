@@ -1,0 +1,86 @@
+"""What a worker holds for as long as it runs, and what a route can ask for."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
+from starlette.convertors import IntegerConvertor, register_url_convertor
+
+from app.domain.errors import Refused
+from app.live.hub import Hub
+from app.settings import Settings
+from app.store.engine import POOL_SIZE, Database, Db
+
+
+class _IdConvertor(IntegerConvertor):
+    regex = "[0-9]{1,9}"  # Fits the database's integers.
+
+
+register_url_convertor("id", _IdConvertor())
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    database: Database
+    hub: Hub
+    link_key: bytes
+
+
+def site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+def base_url(request: Request) -> str:
+    return site_of(request).settings.base_url or str(request.base_url).rstrip("/")
+
+
+def only_this_machine(request: Request) -> bool:
+    """Whether shared links would be useless on any other device."""
+    host = urlsplit(base_url(request)).hostname or ""
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+async def _open_db(request: Request) -> AsyncIterator[Db]:
+    # Services commit. Nothing is committed here, where a failure would come after "saved".
+    db = site_of(request).database()
+    try:
+        yield db
+    finally:
+        if db.in_transaction():
+            await run_in_threadpool(db.close)
+
+
+async def _link_key(request: Request) -> bytes:
+    return site_of(request).link_key
+
+
+async def _read_form(request: Request) -> dict[str, str]:
+    async with request.form(max_files=0) as form:
+        return {
+            name: value.replace("\r\n", "\n").replace("\0", "")
+            for name, value in form.items()
+            if isinstance(value, str)
+        }
+
+
+def whole(text: str | None) -> int:
+    """An id or a counter from one of our own forms."""
+    if not (text and text.isascii() and text.isdigit() and len(text) < 10):
+        raise Refused("Something was not chosen. Please try again.")
+    return int(text)
+
+
+# The function scope gives the connection back before a response streams. Requests queue for a
+# connection here, where waiting costs no thread.
+DbHandle = Annotated[Db, Depends(_open_db, scope="function", max_concurrency=POOL_SIZE)]
+LinkKey = Annotated[bytes, Depends(_link_key)]
+Posted = Annotated[dict[str, str], Depends(_read_form)]

@@ -1,0 +1,17 @@
+"""Writes a migration for the changes in app/store/tables.py: new_migration.py ID MESSAGE"""
+
+import sys
+import tempfile
+
+from alembic import command
+
+from app.store.engine import open_engine
+from app.store.migrate import alembic_config, migrate
+
+with tempfile.TemporaryDirectory() as folder:
+    engine = open_engine(f"sqlite:///{folder}/scratch.sqlite3")
+    migrate(engine)
+    with engine.connect() as connection:
+        command.revision(
+            alembic_config(connection), sys.argv[2], autogenerate=True, rev_id=sys.argv[1]
+        )

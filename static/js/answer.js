@@ -1,0 +1,103 @@
+// The answer form: feedback on each change, drafts as they go, and an honest saved state.
+
+import { mountChips } from "./chips.js";
+import { feedbackFor, showVerdict } from "./feedback.js";
+import { held, post } from "./outbox.js";
+import { saver } from "./saving.js";
+
+const SENT = {
+  answer: "✓ Saved. Your answer is in, and you can change it until the round closes.",
+  skip: "✓ Saved. You skipped this question, and can still answer it until the round closes.",
+  preview: "This answer would be accepted. Nothing is stored in a preview.",
+};
+
+const entriesOf = (form) => Object.fromEntries(new FormData(form));
+
+function fill(form, entries) {
+  for (const field of form.querySelectorAll("[name]")) {
+    if (field.type === "checkbox") field.checked = field.name in entries;
+    else field.value = entries[field.name] ?? "";
+  }
+  form.dispatchEvent(new Event("input"));
+}
+
+function reporter(form) {
+  const state = form.querySelector("[data-save-state]");
+  const next = form.querySelector("[data-next]");
+  let failing = false;
+
+  function say(text, tone = "") {
+    if (state.textContent !== text) state.textContent = text;
+    state.dataset.tone = tone;
+    form.querySelector('[data-send="answer"]').classList.toggle("primary", tone !== "ok");
+    if (next) next.hidden = tone !== "ok";
+  }
+
+  return (event, reply) => {
+    if (reply.sent) form.dataset.sent = reply.sent;
+    const sent = form.dataset.sent;
+    if (event !== "saving") failing = event === "failed";
+    if (event === "saving") return failing || say("Saving…");
+    if (failing) {
+      const cause = reply.message ?? "There is no connection.";
+      return say(`Not saved yet. ${cause} You can carry on: this page keeps trying.`, "problem");
+    }
+    if (reply.problems) {
+      showVerdict(form, reply.problems);
+      return say("Not sent. Please check the marked field.", "problem");
+    }
+    if (reply.message) return say(reply.message, "problem");
+    if (!reply.unsent) return sent ? say(SENT[sent], "ok") : say("");
+    return say(sent ? "Changes saved as a draft. Send again to make them count." : "Draft saved, not sent yet.");
+  };
+}
+
+function previewSaver(url, report) {
+  async function save(entries, intent) {
+    if (!intent) return report("settled", {});
+    report("settled", await post(`${url}/answer`, { ...entries, intent }));
+    document.querySelector("[data-answer]").dataset.sent = "";
+  }
+  return { save };
+}
+
+// Returns the form's saver, or nothing for a form that can no longer be changed.
+export function mountAnswer(form) {
+  const url = form.dataset.answer;
+  const refreshFeedback = feedbackFor(form);
+  form.querySelectorAll("[data-chips]").forEach(mountChips);
+  form.inert = false;
+  if (form.hasAttribute("data-locked")) return undefined;
+
+  const report = reporter(form);
+  const saving = (form.hasAttribute("data-preview") ? previewSaver : saver)(url, report);
+  report("settled", { unsent: form.hasAttribute("data-unsent") });
+
+  form.addEventListener("input", () => {
+    form.querySelector("[data-fill]")?.parentElement.remove();
+    refreshFeedback(entriesOf(form));
+    saving.save(entriesOf(form));
+  });
+  // Enter moves on to the next field. Sending is a deliberate act, after reading the feedback.
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    const fields = [...form.querySelectorAll("input, textarea, .track")].filter((f) => f.offsetParent);
+    fields[fields.indexOf(event.target) + 1]?.focus();
+    event.preventDefault();
+  });
+  form.addEventListener("click", ({ target }) => {
+    if (target.dataset.fill) fill(form, JSON.parse(target.dataset.fill));
+    if (target.dataset.fill || target.hasAttribute("data-adjust")) {
+      [...form.querySelectorAll(".entry input, .track")].find((field) => field.offsetParent).focus();
+    }
+    const withdraws = form.dataset.sent === "answer" || target.hasAttribute("data-has-earlier");
+    if (target.dataset.send === "skip" && withdraws) {
+      if (!confirm("Skipping withdraws the answer that you gave before. Skip anyway?")) return;
+    }
+    if (target.dataset.send) saving.save(entriesOf(form), target.dataset.send);
+  });
+
+  if (held(url)) fill(form, held(url).entries);
+  return saving;
+}

@@ -1,0 +1,52 @@
+// Draws plotly figures. The library is large, so it loads only when a page has a use for it.
+
+const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
+const drawn = new WeakMap();
+let loading;
+
+export function loadPlotly() {
+  loading ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL("../vendor/plotly.min.js", import.meta.url);
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => {
+      loading = undefined;
+      reject(new Error("The chart library did not load."));
+    };
+    document.head.append(script);
+  });
+  return loading;
+}
+
+// Figures name the stylesheet's colours, which differ between the light and dark themes.
+function withColours(json) {
+  const style = getComputedStyle(document.documentElement);
+  return JSON.parse(json, (key, value) => {
+    const token = key.endsWith("color") && /^var\((--[\w-]+)\)$/.exec(value);
+    return token ? style.getPropertyValue(token[1]).trim() : value;
+  });
+}
+
+export async function draw(holder, json) {
+  drawn.set(holder, json);
+  const plotly = await loadPlotly();
+  if (drawn.get(holder) !== json || !holder.isConnected) return;
+  // Plotly marks the element that it draws in, so it gets one that no swap touches.
+  const canvas = holder.firstElementChild ?? holder.appendChild(document.createElement("div"));
+  const { data, layout } = withColours(json);
+  await plotly.react(canvas, data, layout, CONFIG);
+  holder.dispatchEvent(new Event("chart:drawn", { bubbles: true }));
+}
+
+export function drawChanged() {
+  for (const holder of document.querySelectorAll("[data-figure]")) {
+    const json = holder.dataset.figure;
+    if (drawn.get(holder) !== json && holder.offsetParent) draw(holder, json);
+  }
+}
+
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  for (const holder of document.querySelectorAll(".chart")) {
+    if (drawn.has(holder)) draw(holder, drawn.get(holder));
+  }
+});

@@ -1,0 +1,88 @@
+// Shows the curve, sentences and messages that the server gives for a form's entries.
+
+import { draw } from "./charts.js";
+import { sleep } from "./live.js";
+import { post } from "./outbox.js";
+
+// "1" on the way to "15" is not a mistake yet.
+const PROBLEM_DELAY = 700;
+
+export function showProblems(form, problems, { onlyClear = false } = {}) {
+  for (const slot of form.querySelectorAll("[data-problem]")) {
+    const message = problems[slot.dataset.problem] ?? "";
+    if (message && onlyClear) continue;
+    if (slot.textContent !== message) slot.textContent = message;
+    form.elements[slot.dataset.problem]?.setAttribute("aria-invalid", Boolean(message));
+  }
+}
+
+function showSentences(list, sentences) {
+  if (list.textContent === sentences.join("")) return;
+  list.replaceChildren(
+    ...sentences.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
+  );
+}
+
+function show(form, { labels, sentences, misfit, figure }) {
+  for (const slot of form.querySelectorAll("[data-label]")) {
+    slot.textContent = labels[slot.dataset.label] ?? "";
+  }
+  for (const part of form.querySelectorAll("[data-needs]")) part.hidden = !(part.dataset.needs in labels);
+  showSentences(form.querySelector("[data-sentences]"), sentences);
+  const warning = form.querySelector("[data-misfit]");
+  warning.hidden = !misfit;
+  warning.querySelector("p").textContent = misfit;
+  const curve = form.querySelector("[data-curve]");
+  curve.classList.toggle("stale", !figure);
+  form.querySelector("[data-no-curve]").hidden = Boolean(figure || curve.firstElementChild);
+  if (figure) draw(curve, JSON.stringify(figure));
+}
+
+// Returns a function to call with the entries after each change. One request runs at a time.
+export function feedbackFor(form) {
+  let wanted;
+  let busy = false;
+  let timer;
+  const initial = JSON.parse(form.dataset.feedback);
+  show(form, initial);
+  showProblems(form, initial.problems);
+
+  async function ask() {
+    busy = true;
+    while (wanted && form.isConnected) {
+      const entries = wanted;
+      const reply = await post(`${form.dataset.answer}/feedback`, entries).catch(() => ({}));
+      if (reply.status !== 200) {
+        // The curve on show no longer belongs to the entries.
+        form.querySelector("[data-curve]").classList.add("stale");
+        showSentences(form.querySelector("[data-sentences]"), []);
+        await sleep(2000);
+        continue;
+      }
+      show(form, reply);
+      if (wanted !== entries) continue;
+      wanted = undefined;
+      if (form.hasAttribute("data-checked")) continue;
+      showProblems(form, reply.problems, { onlyClear: true });
+      timer = setTimeout(() => form.hasAttribute("data-checked") || showProblems(form, reply.problems), PROBLEM_DELAY);
+    }
+    busy = false;
+  }
+
+  return (entries) => {
+    clearTimeout(timer);
+    form.removeAttribute("data-checked");
+    wanted = entries;
+    if (!busy) ask();
+  };
+}
+
+// The verdict on a sent answer also names blanks, so live feedback leaves it until the next change.
+export function showVerdict(form, problems) {
+  form.setAttribute("data-checked", "");
+  showProblems(form, problems);
+  const first = form.querySelector("[data-problem]:not(:empty)");
+  first?.scrollIntoView({ block: "center" });
+  const field = first && form.elements[first.dataset.problem];
+  (field || first?.closest(".stack").querySelector(".track, input"))?.focus({ preventScroll: true });
+}

@@ -1,0 +1,70 @@
+// Keeps part of a page in step with its study. The stream only nudges; the page fetches its own
+// fragment. A poll covers proxies that hold streams back, and heals whatever else was missed.
+
+const POLL_WITH_STREAM = 20000;
+const POLL_WITHOUT_STREAM = 3000;
+// A busy study nudges its console many times a second.
+const PAUSE_BETWEEN_FETCHES = 200;
+
+export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+const keyOf = (target) => target.querySelector("[data-key]")?.dataset.key;
+
+// `beforeSwap` may finish some work before the old content goes.
+export function follow(stream, { swap = "innerMorph", beforeSwap = () => {} } = {}) {
+  const target = document.querySelector(stream.dataset.target);
+  const offline = document.querySelector("[data-connection]");
+  let streaming = false;
+  let busy = false;
+  let wanted = false;
+  let timer;
+
+  async function fetchOnce() {
+    const url = new URL(stream.dataset.live, location.href);
+    if (keyOf(target)) url.searchParams.set("key", keyOf(target));
+    const response = await fetch(url, { signal: AbortSignal.timeout(15000) });
+    const accessLost = response.redirected || [401, 403, 404].includes(response.status);
+    if (accessLost) return location.reload();
+    if (!response.ok) throw new Error(response.statusText);
+    if (response.status === 204) return;
+    const text = await response.text();
+    await beforeSwap();
+    const folds = [...target.querySelectorAll("[data-keep-open]")].map((fold) => [fold, fold.open]);
+    await htmx.swap({ text, target, swap, sourceElement: target });
+    for (const [fold, open] of folds) fold.open = open;
+    target.dispatchEvent(new Event("live:swapped", { bubbles: true }));
+  }
+
+  async function refresh() {
+    wanted = true;
+    if (busy) return;
+    busy = true;
+    while (wanted) {
+      wanted = false;
+      offline.hidden = await fetchOnce().then(() => true, () => false);
+      await sleep(PAUSE_BETWEEN_FETCHES);
+    }
+    busy = false;
+    schedule();
+  }
+
+  function schedule() {
+    clearTimeout(timer);
+    const wait = streaming && offline.hidden ? POLL_WITH_STREAM : POLL_WITHOUT_STREAM;
+    timer = setTimeout(() => (document.hidden ? schedule() : refresh()), wait);
+  }
+
+  stream.addEventListener("changed", () => {
+    streaming = true;
+    refresh();
+  });
+  stream.addEventListener("htmx:sse:before:connection", () => {
+    if (!streaming) return;
+    streaming = false;
+    schedule();
+  });
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  addEventListener("online", refresh);
+  schedule();
+  return refresh;
+}

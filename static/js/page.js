@@ -1,0 +1,57 @@
+// What every page does: charts, live regions, copying, confirming, and fields that depend on others.
+
+import { drawChanged } from "./charts.js";
+import { follow } from "./live.js";
+
+async function copy(button) {
+  const text = button.dataset.copy;
+  // Browsers give the clipboard only to HTTPS pages and to this machine's own.
+  if (!navigator.clipboard) return prompt("Copy this:", text);
+  await navigator.clipboard.writeText(text);
+  const label = (button.dataset.words ??= button.textContent);
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = label), 1500);
+}
+
+// data-when="name=value" shows an element only then; data-unless hides it then.
+function showDependentFields() {
+  for (const element of document.querySelectorAll("[data-when], [data-unless]")) {
+    const [name, value] = (element.dataset.when ?? element.dataset.unless).split("=");
+    const matches = new FormData(element.closest("form")).get(name) === value;
+    element.hidden = matches === "unless" in element.dataset;
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button?.dataset.copy) copy(button);
+  if (button?.hasAttribute("data-back")) history.back();
+  // The second half of a double click could land on the next page's button: Close, then Reveal.
+  if (button?.type === "submit" && button.closest(".current") && event.detail > 1) event.preventDefault();
+});
+
+let sentAt = 0;
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  const repeated = Date.now() - sentAt < 3000;
+  if (repeated || (form.dataset.confirm && !confirm(form.dataset.confirm))) event.preventDefault();
+  else sentAt = Date.now();
+});
+addEventListener("pageshow", () => {
+  sentAt = 0;
+  showDependentFields();
+});
+
+document.addEventListener("change", showDependentFields);
+document.addEventListener("toggle", drawChanged, true);
+document.addEventListener("htmx:after:swap", () => {
+  showDependentFields();
+  drawChanged();
+});
+
+showDependentFields();
+drawChanged();
+document.querySelector('[aria-invalid="true"]')?.focus();
+const stream = document.querySelector("[data-live]");
+if (stream && !document.querySelector("[data-seat]")) follow(stream);

@@ -1,0 +1,80 @@
+"""A real `calibrant serve` on loopback, for browser tests and benchmarks."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx2
+
+CALIBRANT = Path(sys.executable).with_name("calibrant")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, folder, database_url="", workers=1, command=CALIBRANT, **settings):
+        self.folder, self.port, self.workers = Path(folder), free_port(), workers
+        self.url, self.command = f"http://127.0.0.1:{self.port}", command
+        self.log = self.folder / f"server-{self.port}.log"
+        settings |= {"data_dir": str(self.folder / "data"), "database_url": database_url}
+        self.environment = os.environ | {f"CALIBRANT_{k.upper()}": v for k, v in settings.items()}
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        wait_for(self._ready, "the server")
+        return self
+
+    def _ready(self):
+        assert self.process.poll() is None, self.log.read_text()
+        try:
+            return httpx2.get(f"{self.url}/healthz").status_code == 200
+        except httpx2.TransportError:
+            return False
+
+    @property
+    def setup_path(self):
+        return re.findall(r"/welcome/\w+", self.log.read_text())[-1]
+
+    def kill(self):
+        """SIGKILL to the server and every process that it started."""
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            self.process.wait(20)
+        except subprocess.TimeoutExpired:
+            self.kill()
+            raise
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
