@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import classical, fits, server
+from app.cli import classical, copula, fits, server
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -27,6 +27,7 @@ def _group() -> None:
 
 
 commands.command()(fits.fit)
+commands.command()(copula.copula)
 
 
 def cli() -> None:

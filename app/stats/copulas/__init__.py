@@ -1,0 +1,67 @@
+"""Dependence between uncertain quantities, from conditional probabilities (Werner et al. 2021).
+
+U and V are X and Y on the probability scale: u = 0.95 is the 95th percentile of X, and X is the
+quantity that questions condition on. Only `fit_pairs` imports more than NumPy and scipy.special.
+Input that cannot be used raises `Unusable`, whose message is written for the user.
+"""
+
+from app.stats.copulas.answers import (
+    FURTHER_LEVELS,
+    Answers,
+    further_range,
+    step_range,
+    tail_range,
+)
+from app.stats.copulas.calibration import (
+    DependenceScores,
+    copula_from_probability,
+    copula_from_spearman,
+    dependence_score,
+    dependence_weights,
+    expert_copula,
+    score_experts,
+)
+from app.stats.copulas.copula import FAMILIES, INDEPENDENCE, Copula, Family, Unusable
+from app.stats.copulas.fitting import (
+    CURVE_LEVELS,
+    Candidate,
+    CopulaFit,
+    Feedback,
+    feedback,
+    fit_answers,
+)
+from app.stats.copulas.joint import Contradiction, JointSample, Link, joint_sample
+from app.stats.copulas.observed import PairedFit, complete_pairs, fit_pairs
+
+__all__ = [
+    "CURVE_LEVELS",
+    "FAMILIES",
+    "FURTHER_LEVELS",
+    "INDEPENDENCE",
+    "Answers",
+    "Candidate",
+    "Contradiction",
+    "Copula",
+    "CopulaFit",
+    "DependenceScores",
+    "Family",
+    "Feedback",
+    "JointSample",
+    "Link",
+    "PairedFit",
+    "Unusable",
+    "complete_pairs",
+    "copula_from_probability",
+    "copula_from_spearman",
+    "dependence_score",
+    "dependence_weights",
+    "expert_copula",
+    "feedback",
+    "fit_answers",
+    "fit_pairs",
+    "further_range",
+    "joint_sample",
+    "score_experts",
+    "step_range",
+    "tail_range",
+]
