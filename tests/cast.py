@@ -92,6 +92,9 @@ class Study:
         assert "/sessions/" in str(response.url), text_of(response)
         return Session(self, str(response.url).rsplit("/", 1)[1])
 
+    def running(self):
+        return Session(self, self.get("").url.path.rsplit("/", 1)[1])
+
     def table(self, name, **params):
         response = self.get(f"/files/{name}.csv", **params)
         assert response.status_code == 200, text_of(response)
@@ -156,7 +159,9 @@ class Expert:
         return find(r'data-answer="([^"]+)"', self.page(**params))
 
     def send(self, what, entries, url=None):
-        return self.client.post(f"{url or self.round_url()}/{what}", data=entries, headers=JSON)
+        """`url` is the round's, as any expert was given it."""
+        round_id = (url or self.round_url()).rsplit("/")[-1]
+        return self.client.post(f"{self.home}/rounds/{round_id}/{what}", data=entries, headers=JSON)
 
     def answer(self, entries, url=None):
         response = self.send("answer", entries, url)

@@ -3,11 +3,13 @@
 Colours are the stylesheet's tokens, which the browser resolves for its light or dark theme.
 """
 
+import math
 from html import escape
 from typing import Any
 
 import numpy as np
 
+from app.domain.numbers import rounded
 from app.domain.quantity import Quantity
 from app.stats.distributions import Floats
 
@@ -47,7 +49,8 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
         "zeroline": False,
         "automargin": True,
         "fixedrange": True,
-        "exponentformat": "power",
+        "exponentformat": "e",
+        "minexponent": 7,
     } | options
 
 
@@ -56,10 +59,18 @@ def value_axis(quantity: Quantity, span: tuple[float, float] | None = None) -> d
     options: dict[str, Any] = {"type": "log" if quantity.log else "linear", "showline": True}
     if span:
         options["range"] = np.log10(span).tolist() if quantity.log else list(span)
-    if quantity.log and span:
-        decades = np.log10(span[1] / span[0])
-        options |= {"dtick": "D2", "minorloglabels": "complete"} if 0.7 < decades < 2.5 else {}
+    if quantity.log and span and len(ticks := _log_ticks(span)) > 2:
+        options |= {"tickvals": ticks, "ticktext": [rounded(tick) for tick in ticks]}
     return axis(title, **options)
+
+
+def _log_ticks(span: tuple[float, float]) -> list[float]:
+    """Round values written in full. Plotly's own would label 20 and 50 as "2" and "5"."""
+    low, high = (math.log10(end) for end in span)
+    steps = (1, 2, 5) if high - low < 2.2 else (1,)
+    decades = range(math.floor(low), math.ceil(high) + 1, math.ceil((high - low) / 6) or 1)
+    ticks = (step * 10.0**decade for decade in decades for step in steps)
+    return [tick for tick in ticks if span[0] <= tick <= span[1]]
 
 
 def figure(

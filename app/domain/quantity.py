@@ -7,6 +7,8 @@ from enum import StrEnum
 from app.domain.errors import Refused
 from app.domain.numbers import exact, parse_number
 
+NO_BREAK = "\u00a0"
+
 
 class Role(StrEnum):
     PRACTICE = "practice"
@@ -49,4 +51,4 @@ class Quantity:
 
     def label(self, number: str) -> str:
         """A written number with the unit after it."""
-        return f"{number}{'' if self.unit.startswith('%') else ' '}{self.unit}".rstrip()
+        return f"{number}{'' if self.unit.startswith('%') else NO_BREAK}{self.unit}".rstrip()

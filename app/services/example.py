@@ -90,7 +90,7 @@ def create_example(db: Db, key: bytes, account: Account) -> Session:
     insert_questions(db, study, definitions)
     seats = insert_experts(db, key, study, [alias(number) for number in range(len(_PANEL))])
     session, rounds = insert_session(db, study, SessionKind.PANEL)
-    rng = np.random.default_rng(12)
+    rng = np.random.default_rng(10)
     for round_, definition, (_, _, centre, _) in zip(rounds, definitions, asked, strict=True):
         for (expert, _, _), (bias, error, spread, reason) in zip(seats, _PANEL, strict=True):
             prompt = definition.prompt

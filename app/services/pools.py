@@ -94,7 +94,7 @@ class QuestionPools:
 
     @cached_property
     def view(self) -> Span:
-        ends = [s.values[end] for s in self.statements.values() for end in (0, -1)]
+        ends = [float(end) for stated in self.stated for end in stated.ppf([0, 1])]
         return widened([*ends, *self._tails], self.question.quantity, 0.03)
 
     def components(self, kind: str) -> Sequence[Distribution]:

@@ -103,23 +103,36 @@ def set_member(db: Db, staff: Staff, account_id: int, role: AccountRole | None) 
             log(db, staff, f"Took {account.name} off the study")
 
 
+def _check(done: bool, required: bool, page: str, if_done: str, otherwise: str) -> Check:
+    return Check(done, required, if_done if done else otherwise, page)
+
+
 def checklist(study: Study, questions: Sequence[Question], experts: int) -> list[Check]:
     seeds = [question for question in questions if question.role is Role.SEED]
     unknown = [seed.key for seed in seeds if seed.realization is None]
     reachable = bool(experts) or not study.joining_locked
+    more_seeds = (
+        f"To weigh experts by performance, add seeds: 8 or more is usual, and you have {len(seeds)}"
+        ". Without seeds everyone counts equally."
+    )
+    share = "Share the link. Experts can also join after you start."
+    way_in = "Let experts in: open joining, or add them by name."
     checks = [
-        Check(bool(questions), True, "Add at least one question.", "questions"),
-        Check(reachable, True, "Let experts in: keep joining open, or add them by name.", "panel"),
-        Check(
-            bool(experts), False, "Share the link. Experts can also join after you start.", "panel"
-        ),
-        Check(
-            len(seeds) >= 8,
-            False,
-            "To weigh experts by performance, add seeds: 8 or more is usual, and you have "
-            f"{len(seeds)}. Without seeds everyone counts equally.",
+        _check(
+            bool(questions),
+            True,
             "questions",
+            f"Questions: {len(questions)}.",
+            "Add at least one question.",
         ),
+        _check(
+            bool(experts),
+            not reachable,
+            "panel",
+            f"Experts: {experts}.",
+            share if reachable else way_in,
+        ),
+        _check(len(seeds) >= 8, False, "questions", f"Seeds: {len(seeds)}.", more_seeds),
     ]
     if unknown:
         text = (

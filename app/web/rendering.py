@@ -26,6 +26,7 @@ from app.domain.table import Table
 from app.formats.writing import write_csv
 from app.paths import TEMPLATES
 from app.stats.fitting import FAMILIES
+from app.store.tables import Expert
 from app.web.access import set_cookie
 from app.web.assets import static_url
 from app.web.site import base_url, only_this_machine
@@ -45,6 +46,11 @@ def _percent(share: float | None) -> str:
 
 def _plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _with_alias(expert: Expert) -> str:
+    known_as = alias(expert.number)
+    return known_as if expert.name == known_as else f"{expert.name} ({known_as})"
 
 
 def _qr_code(url: str) -> Markup:
@@ -80,6 +86,7 @@ _templates.filters |= {
     "apart": lambda values: ["–" if text == "nan" else text for text in rounded_apart(values, 4)],
     "percent": _percent,
     "plural": _plural,
+    "with_alias": _with_alias,
     "series": lambda number: f"series-{number % SERIES}",
     "json": lambda value: json.dumps(value, separators=(",", ":"), allow_nan=False),
 }

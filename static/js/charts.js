@@ -4,7 +4,7 @@ const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
 const drawn = new WeakMap();
 let loading;
 
-export function loadPlotly() {
+function loadPlotly() {
   loading ??= new Promise((resolve, reject) => {
     const script = document.createElement("script");
     script.src = new URL("../vendor/plotly.min.js", import.meta.url);
@@ -16,6 +16,17 @@ export function loadPlotly() {
     document.head.append(script);
   });
   return loading;
+}
+
+// Plotly's first drawing is several times slower than the rest, so it is made before one is needed.
+export async function warmUp() {
+  const plotly = await loadPlotly();
+  const scratch = document.body.appendChild(document.createElement("div"));
+  scratch.className = "visually-hidden";
+  const traces = ["lines", "markers"].map((mode) => ({ mode, x: [0, 1], y: [0, 1], fill: "tozeroy" }));
+  await plotly.react(scratch, traces, { width: 300, height: 200 }, CONFIG);
+  plotly.purge(scratch);
+  scratch.remove();
 }
 
 // Figures name the stylesheet's colours, which differ between the light and dark themes.

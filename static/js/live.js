@@ -10,7 +10,8 @@ export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, mi
 
 const keyOf = (target) => target.querySelector("[data-key]")?.dataset.key;
 
-// `beforeSwap` may finish some work before the old content goes.
+// `beforeSwap` may finish some work before the old content goes. If it returns true, that work
+// has outdated what was fetched.
 export function follow(stream, { swap = "innerMorph", beforeSwap = () => {} } = {}) {
   const target = document.querySelector(stream.dataset.target);
   const offline = document.querySelector("[data-connection]");
@@ -28,7 +29,7 @@ export function follow(stream, { swap = "innerMorph", beforeSwap = () => {} } = 
     if (!response.ok) throw new Error(response.statusText);
     if (response.status === 204) return;
     const text = await response.text();
-    await beforeSwap();
+    if (await beforeSwap()) return fetchOnce();
     const folds = [...target.querySelectorAll("[data-keep-open]")].map((fold) => [fold, fold.open]);
     await htmx.swap({ text, target, swap, sourceElement: target });
     for (const [fold, open] of folds) fold.open = open;

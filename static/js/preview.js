@@ -1,5 +1,5 @@
 import { mountAnswer } from "./answer.js";
-import { loadPlotly } from "./charts.js";
+import { warmUp } from "./charts.js";
 
 mountAnswer(document.querySelector("[data-answer]"));
-loadPlotly();
+warmUp();

@@ -1,7 +1,7 @@
 // An expert's page: follows the session, and saves what was typed before the screen changes.
 
 import { mountAnswer } from "./answer.js";
-import { loadPlotly } from "./charts.js";
+import { warmUp } from "./charts.js";
 import { follow, sleep } from "./live.js";
 import { deliverHeld } from "./outbox.js";
 
@@ -13,32 +13,25 @@ function mount() {
   saving = currentForm()?.inert ? mountAnswer(currentForm()) : saving;
 }
 
-async function finishSaving() {
-  if (!saving) return;
-  currentForm().inert = true;
-  // If this takes too long the saver carries on by itself, and the outbox has a copy.
-  await Promise.race([saving.flush(), sleep(3000)]);
-  saving = undefined;
-}
+// If this takes too long the saver carries on by itself, and the outbox has a copy.
+const catchUp = () => Promise.race([saving.flush(), sleep(3000)]);
 
-const refresh = follow(document.querySelector("[data-live]"), {
-  swap: "innerHTML",
-  beforeSwap: async () => {
-    if (!saving?.isBehind()) return finishSaving();
-    await finishSaving();
-    // What was fetched predates that save, and the page that replaces it should show it.
-    stage.addEventListener("live:swapped", redrawUnlessOpen, { once: true });
-  },
-});
-
-function redraw() {
+function forgetKey() {
   stage.querySelector("[data-key]").dataset.key = "";
-  refresh();
 }
 
-function redrawUnlessOpen() {
-  if (!saving) redraw();
+async function leaveForm() {
+  if (!saving) return false;
+  currentForm().inert = true;
+  const behind = saving.isBehind();
+  await catchUp();
+  saving = undefined;
+  forgetKey();
+  return behind;
 }
+
+const stream = document.querySelector("[data-live]");
+const refresh = follow(stream, { swap: "innerHTML", beforeSwap: leaveForm });
 
 stage.addEventListener("live:swapped", () => {
   mount();
@@ -52,15 +45,16 @@ stage.addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]");
   if (!link || !saving?.isBehind()) return;
   event.preventDefault();
-  await Promise.race([saving.flush(), sleep(3000)]);
+  await catchUp();
   location.assign(link.href);
 });
 
 // After a reload, entries that never reached the server go first, and the page is fetched anew.
 if (await deliverHeld(stage.dataset.seat)) {
-  redraw();
+  forgetKey();
+  refresh();
   setTimeout(mount, 3000);
 } else {
   mount();
 }
-loadPlotly();
+warmUp();

@@ -1,0 +1,138 @@
+"""Every page, on a laptop in the light theme and on a phone in the dark one."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from app.paths import TEMPLATES
+from tests.browser.conftest import LAPTOP, PHONE
+from tests.cast import Expert, Study, chips, find, quantiles
+from tests.server import wait_for
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+LOOKS = pytest.mark.parametrize(
+    ("device", "theme"), [(LAPTOP, "light"), (PHONE, "dark")], ids=["laptop", "phone"]
+)
+
+# The page that shows each template. A new page must be added here, or to SCREENS.
+STAFF_PAGES = {
+    "account/home": "/",
+    "account/new_study": "/studies/new",
+    "account/password": "/password",
+    "account/team": "/team",
+    "facilitator/questions": "{study}/questions",
+    "facilitator/question": "{study}/questions/4",
+    "facilitator/preview": "{study}/questions/1/preview",
+    "facilitator/panel": "{study}/panel",
+    "facilitator/expert": "{study}/panel/1",
+    "facilitator/sessions": "{study}/sessions",
+    "facilitator/console": "{study}/sessions/1",
+    "facilitator/presenter": "{study}/sessions/1/present",
+    "facilitator/settings": "{study}/settings",
+    "facilitator/log": "{study}/log",
+    "analyst/results": "{study}/results",
+    "analyst/question": "{study}/results/question?key=infections&pooling=family",
+    "analyst/analyses": "{study}/analyses",
+    "analyst/analysis": "{study}/analyses/1",
+    "analyst/files": "{study}/files",
+    "analyst/import": "{study}/import",
+    "analyst/no_answers": "{empty}/results",
+}
+SCREENS = {
+    "account/signin",
+    "account/welcome",
+    "error",
+    "expert/join",
+    "expert/return",
+    "expert/seat",
+}
+LAYOUTS = {"study", "expert/base", "analyst/bench"}
+
+
+def faults_on(page):
+    page.wait_for_function(
+        "[...document.querySelectorAll('[data-figure]')].every(c => !c.offsetParent || c.firstChild)"
+    )
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    page.evaluate(AXE.read_text())
+    violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    faults = [
+        f"{page.url}: {violation['id']} at {violation['nodes'][0]['html'][:200]}"
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
+        faults.append(f"{page.url} scrolls sideways")
+    return faults
+
+
+def test_every_page_is_listed():
+    files = [path for path in TEMPLATES.rglob("*.html") if "{% extends" in path.read_text()]
+    pages = {path.relative_to(TEMPLATES).with_suffix("").as_posix() for path in files}
+    assert pages - LAYOUTS == STAFF_PAGES.keys() | SCREENS
+
+
+@pytest.fixture
+def example(owner):
+    return Study(owner, url=owner.post("/studies/example").url)
+
+
+@LOOKS
+def test_staff_pages(open_page, owner, connect, example, device, theme):
+    session = example.running().do("open")
+    Expert(connect(), example.join_path, "Someone").send("draft", chips(20))
+    session.do("close", "reveal")
+    check = example.post("/analyses", check="seeds").url.path
+    wait_for(lambda: owner.get(f"{check}/progress").status_code == 204, "the check")
+    owner.post("/team/invitations", data={"role": "analyst"})
+    empty = Study(owner)
+    page, faults = open_page(device, like=owner, color_scheme=theme), []
+    for address in STAFF_PAGES.values():
+        assert page.goto(address.format(study=example.url, empty=empty.url)).ok
+        faults += faults_on(page)
+    page.goto("/import")
+    template = owner.get("/import/templates/answers.csv").content
+    page.get_by_label("File or files").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": template}
+    )
+    expect(page.get_by_text("Read as")).to_be_visible()
+    assert faults + faults_on(page) == []
+
+
+@LOOKS
+def test_visitors_and_experts_pages(open_page, owner, connect, example, device, theme):
+    open_page.allow("404")
+    expert, session = Expert(connect(), example.join_path, "Someone"), example.running()
+    invitation = find(r"/welcome/\w+", owner.post("/team/invitations", data={"role": "analyst"}))
+    page, faults = open_page(device, like=expert.client, color_scheme=theme), []
+
+    def check(address=expert.home):
+        page.goto(address)
+        expect(page.locator("[inert]")).to_have_count(0)
+        faults.extend(faults_on(page))
+
+    for address in (
+        "/",
+        invitation,
+        "/nowhere",
+        example.join_path,
+        expert.personal_path,
+        expert.home,
+    ):
+        check(address)
+    hybrid = {"lowest": 1, "highest": 9, "likeliest": 3, "p0": 50, "p1": 0, "p2": 0, "p3": 50}
+    for entries in (chips(0, 5, 10, 5), hybrid, quantiles(10, 90, 30)):
+        session.do("open")
+        expert.send("answer", entries)
+        check()
+        session.do("close", "next")
+    session.go_to(1)
+    check()
+    session.do("reveal")
+    check()
+    session.end()
+    check()
+    example.start("self_paced")
+    check()
+    assert faults == []

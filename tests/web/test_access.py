@@ -1,0 +1,238 @@
+"""Walks every route as each role, with secrets planted. A new route must be added to ROUTES."""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass
+
+import pytest
+from fastapi.routing import iter_route_contexts
+
+from app.services.bench import RESULT_TABLES
+from tests.cast import PERCENT, Expert, Study, find, invite, quantiles
+
+ROLES = ("stranger", "expert", "outsider", "analyst", "facilitator", "owner")
+ANYONE = set(ROLES)
+SIGNED_IN = {"outsider", "analyst", "facilitator", "owner"}
+CREATORS = SIGNED_IN - {"analyst"}
+MEMBERS = {"analyst", "facilitator", "owner"}
+FACILITATORS = {"facilitator", "owner"}
+
+SEAT, STUDY = "/seat/{link_id}", "/studies/{study_id}"
+
+# Who may use what. Within each method, routes that destroy things come last.
+ROUTES = [
+    (
+        ANYONE,
+        "",
+        "GET / /healthz /signin /static/{version}/{name} /welcome/{token} /join/{token} /expert/{token}",
+    ),
+    (ANYONE, "", "POST /signin /welcome/{token} /join/{token} /expert/{token}"),
+    ({"expert"}, SEAT, "GET . /stage /next /events"),
+    ({"expert"}, SEAT + "/rounds/{round_id}", "POST /feedback /draft /answer /reveal"),
+    (SIGNED_IN, "", "GET /password /import /import/templates/{name}.csv"),
+    (SIGNED_IN, "", "POST /password /import /studies/example"),
+    (CREATORS, "/studies/new", "GET ."),
+    (CREATORS, "/studies/new", "POST ."),
+    (MEMBERS, STUDY, "GET . /results /results/question /results/question/{name}.csv"),
+    (MEMBERS, STUDY + "/files", "GET . /{name}.csv /workbook.xlsx /excalibur.zip"),
+    (
+        MEMBERS,
+        STUDY + "/analyses",
+        "GET . /{analysis_id} /{analysis_id}/progress /{analysis_id}/{name}.csv",
+    ),
+    (FACILITATORS, STUDY, "GET /events /settings /log /log.csv /archive /import"),
+    (FACILITATORS, STUDY + "/questions", "GET . /new /{question_id} /{question_id}/preview"),
+    (FACILITATORS, STUDY + "/panel", "GET . /list /{expert_id}"),
+    (FACILITATORS, STUDY + "/sessions", "GET . /{session_id} /{session_id}/live"),
+    (FACILITATORS, STUDY + "/sessions/{session_id}", "GET /present /present/live"),
+    (MEMBERS, STUDY + "/analyses", "POST . /{analysis_id}/cancel /{analysis_id}/delete"),
+    (FACILITATORS, STUDY, "POST /import /settings /members /sessions /questions/new /panel"),
+    (FACILITATORS, STUDY + "/sessions/{session_id}", "POST /move /go /accept /end"),
+    (FACILITATORS, STUDY + "/questions/{question_id}", "POST . /preview/feedback /preview/answer"),
+    (FACILITATORS, STUDY + "/questions/{question_id}", "POST /duplicate /move /delete"),
+    (FACILITATORS, STUDY + "/panel/{expert_id}", "POST . /replace-link /merge /remove /restore"),
+    (FACILITATORS, STUDY, "POST /panel/lock /panel/replace-link /delete"),
+    ({"owner"}, "/team", "GET ."),
+    (
+        {"owner"},
+        "/team",
+        "POST /invitations /invitations/{link_id}/withdraw /accounts/{account_id}/remove",
+    ),
+    (SIGNED_IN, "", "POST /signout"),
+]
+KNOWN = [
+    (line.split()[0], prefix + path.removeprefix("."), allowed)
+    for allowed, prefix, line in ROUTES
+    for path in line.split()[1:]
+]
+TABLES = {
+    "/files/": ["answers", "every-round", "fits", *RESULT_TABLES],
+    "/question/": ["ranges", "fits", "pools", "curve", "samples"],
+    "/analyses/": ["scores", "weights", "bins", "pools"],
+    "/templates/": ["questions", "experts", "answers"],
+    "/static/": ["icon.svg"],
+}
+
+MARKUP = "<b onload=x>"
+NAME, REALIZATION, ANSWER, RATIONALE, DRAFT = (
+    "Plantedname",
+    "61.803",
+    "27.182",
+    "Plantedreason",
+    "31.415",
+)
+UNASKED = "Plantedquestion"
+
+
+@dataclass
+class World:
+    clients: dict
+    study: Study
+    values: dict
+    tokens: dict
+    secrets: dict
+
+
+@pytest.fixture
+def world(owner, connect):
+    facilitator = invite(owner, connect(), "A Facilitator", "facilitator")
+    study = Study(facilitator, f"Title {MARKUP}")
+    question = study.add(
+        f"Seed {MARKUP}",
+        key="seed",
+        role="seed",
+        realization=REALIZATION,
+        **PERCENT | {"unit": MARKUP},
+    )
+    study.add(UNASKED, key=f"key {MARKUP}")
+    expert, other = (Expert(connect(), study.join_path, n) for n in ("Reader", f"{NAME} {MARKUP}"))
+    session = study.start().do("open")
+    expert.answer(quantiles(1, 2, 3))
+    other.answer(quantiles(10, ANSWER, 70, rationale=f"{RATIONALE} {MARKUP}"))
+    other.send("draft", quantiles(10, DRAFT, 70))
+    round_id = expert.round_url().rsplit("/")[-1]
+    session.do("close")
+    analysis = study.post("/analyses", name=f"Stored {MARKUP}")
+    clients = {
+        "stranger": connect(),
+        "expert": expert.client,
+        "outsider": invite(owner, connect(), "An Outsider", "facilitator"),
+        "analyst": invite(owner, connect(), "An Analyst", "analyst", study),
+        "facilitator": facilitator,
+        "owner": owner,
+    }
+    invitation = find(r"/welcome/\w+", owner.post("/team/invitations", data={"role": "analyst"}))
+    tokens = dict(
+        path.split("/")[1:] for path in (invitation, study.join_path, expert.personal_path)
+    )
+    values = {
+        "study_id": study.id,
+        "link_id": expert.home.rsplit("/")[-1],
+        "round_id": round_id,
+        "question_id": question,
+        "expert_id": study.expert_ids()[1],
+        "session_id": session.id,
+        "analysis_id": str(analysis.url).rsplit("/")[-1],
+        "account_id": 3,
+        "version": "any",
+    }
+    private = [NAME, other.personal_path.rsplit("/")[-1]]
+    everything = [*private, REALIZATION, ANSWER, RATIONALE, DRAFT, UNASKED]
+    secrets = dict.fromkeys(("stranger", "expert", "outsider"), everything)
+    secrets |= {"analyst": [*private, DRAFT, tokens["join"]], "presenter": everything}
+    return World(clients, study, values, tokens, secrets)
+
+
+def addresses(world, path, values=None):
+    names = next((names for part, names in TABLES.items() if part in path), [""])
+    token = world.tokens.get(path.split("/")[1])
+    filled = (path.format(**values or world.values, name=name, token=token) for name in names)
+    return list(dict.fromkeys(filled))
+
+
+def everything_in(response):
+    """The headers and the body, with zip files and workbooks unpacked."""
+    body = response.content
+    if body.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(body)) as bundle:
+            body = b"".join(map(bundle.read, bundle.namelist()))
+    return str(response.headers) + body.decode(errors="replace")
+
+
+def ask(client, method, address):
+    params = {"key": "seed", "step": 0, "move": "open"}
+    return client.request(method, address, params=params, follow_redirects=False)
+
+
+def refused(response):
+    to_sign_in = response.headers.get("location", "").startswith("/signin")
+    return to_sign_in or response.status_code in (401, 403, 404)
+
+
+def test_every_route_is_known(app):
+    served = {
+        (method, re.sub(r":\w+}", "}", context.path))
+        for context in iter_route_contexts(app.routes)
+        for method in context.route.methods
+    }
+    assert served == {(method, path) for method, path, _ in KNOWN}
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_reaches_its_own_routes_and_no_secret(app, world, role):
+    app.state.site.hub.close()  # Streams then end at once.
+    seen = ""
+    for method, path, allowed in sorted(KNOWN, key=lambda route: route[0]):
+        # Following someone's personal link makes a visitor that expert.
+        if path == "/expert/{token}" and role != "expert":
+            continue
+        for address in addresses(world, path):
+            response = ask(world.clients[role], method, address)
+            where = f"{role}: {method} {address} gave {response.status_code}"
+            assert response.status_code < 500, where
+            if not path.endswith("/reveal"):
+                assert refused(response) is (role not in allowed), where
+            content = everything_in(response)
+            for secret in world.secrets.get("presenter" if "/present" in path else role, []):
+                assert secret not in content, f"{where}, and leaked {secret}"
+            if response.headers.get("content-type", "").startswith("text/html"):
+                assert MARKUP not in content, f"{where}, and did not escape markup"
+                assert "script-src 'self';" in response.headers["content-security-policy"]
+            seen += content
+    if role in FACILITATORS:
+        assert [secret for secret in world.secrets["stranger"] if secret not in seen] == []
+
+
+def test_ids_from_another_study_lead_nowhere(world):
+    """An outsider facilitates a study of their own, and tries this study's ids inside it."""
+    own = Study(world.clients["outsider"])
+    for method, path, _ in KNOWN:
+        if path.startswith(STUDY) and "_id}" in path.removeprefix(STUDY):
+            for address in addresses(world, path, world.values | {"study_id": own.id}):
+                data = {
+                    "text": "x",
+                    "name": "x",
+                    "question": 1,
+                    "into": 1,
+                    "round": 1,
+                    "expert": 1,
+                    "revision": 1,
+                }
+                response = own.client.request(
+                    method,
+                    address,
+                    params={"step": 0, "move": "open"},
+                    data=data if method == "POST" else None,
+                )
+                assert response.status_code == 404, f"{method} {address}"
+
+
+def test_an_expert_cannot_use_another_seat_or_another_studys_round(world, connect):
+    elsewhere = Study(world.clients["outsider"])
+    visitor = Expert(connect(), elsewhere.join_path, "Visitor")
+    round_url = f"{visitor.home}/rounds/{world.values['round_id']}"
+    assert visitor.send("draft", {"q0": "1"}, round_url).status_code == 404
+    [token] = [v for name, v in visitor.client.cookies.items() if "seat" in name]
+    borrowed = connect(cookies={f"calibrant-seat-{world.values['link_id']}": token})
+    assert borrowed.get(f"/seat/{world.values['link_id']}").status_code == 403

@@ -1,0 +1,130 @@
+import io
+import json
+import zipfile
+
+import pytest
+from sqlalchemy import func, select
+
+from app.formats import archive
+from app.formats.archive import write_zip
+from app.store.archive import dump_study
+from app.store.tables import Study as StoredStudy
+from tests.cast import Study, invite, quantiles, text_of
+
+ANSWERS = (
+    b"expert;question;realization;q5;q50;q95\nExpert A;rate;2,5;1,5;2;3\nExpert B;rate;2,5;1;4;9\n"
+)
+
+
+def send(client, url, *files, **data):
+    return client.post(url, data=data, files=[("files", file) for file in files])
+
+
+def studies(db):
+    return db.scalar(select(func.count()).select_from(StoredStudy))
+
+
+def test_the_preview_stores_nothing(owner, db):
+    preview = text_of(send(owner, "/import", ("answers.csv", ANSWERS)))
+    assert "2 experts, 1 question (1 seed) and 2 answers" in preview
+    assert "Expert A rate 1.5 2 3 2.5" in preview
+    assert studies(db) == 0
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (b"Expert A;rate;2,5;1;2;3", "row 4"),
+        (b"Expert C;rate;2,5;3;2;1", "row 4"),
+        (b"Expert C;rate;2,5;1;x;3", "not a number"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_imported(owner, db, row, cause):
+    assert cause in text_of(send(owner, "/import", ("answers.csv", ANSWERS + row), confirm="yes"))
+    assert studies(db) == 0
+
+
+def test_the_templates_import_into_a_study(owner, study):
+    for name in ("questions", "experts"):
+        file = (f"{name}.csv", owner.get(f"/import/templates/{name}.csv").content)
+        assert "are imported" in send(owner, f"{study.url}/import", file, confirm="yes").text
+    assert study.expert_ids()
+    assert "Open the question" in study.start().console().text
+
+
+def test_a_list_that_clashes_with_the_study_adds_none_of_its_questions(owner, study):
+    study.add(key="taken")
+    file = ("questions.csv", b"id,text\nfresh,A new one?\ntaken,A clash?\n")
+    assert "already called “taken”" in text_of(
+        send(owner, f"{study.url}/import", file, confirm="yes")
+    )
+    assert "A new one?" not in study.get("/questions").text
+
+
+def test_an_analyst_can_import_a_finished_study(owner, connect):
+    analyst = invite(owner, connect(), "An Analyst", "analyst")
+    assert len(Study.imported(analyst, ("answers.csv", ANSWERS)).counted()) == 2
+
+
+def test_uploads_may_be_larger_than_forms_but_not_without_limit(owner):
+    assert "Read as" in send(owner, "/import", ("answers.csv", ANSWERS + b"\n" * 600_000)).text
+    assert send(owner, "/import", ("answers.csv", b"\n" * 51_000_000)).status_code == 413
+    assert owner.post("/studies/new", data={"title": "x" * 600_000}).status_code == 413
+
+
+def without_ids(rows):
+    """Ids replaced by their ranks, which two copies of a study share."""
+    plain = json.loads(json.dumps(rows))
+    for table in plain.values():
+        for name in [n for n in (table[0] if table else ()) if n == "id" or n.endswith("_id")]:
+            ranks = sorted({row[name] or 0 for row in table})
+            for row in table:
+                row[name] = ranks.index(row[name] or 0)
+    return plain
+
+
+def test_an_archive_imports_back_whole(owner, study, join, db):
+    study.add(role="seed", realization="2.5"), study.add()
+    first, second = join("Åsa"), join("Someone")
+    session = study.start().do("open")
+    first.answer(quantiles(1, 2, 3, rationale="A reason"))
+    second.send("draft", {"q0": "4"})
+    session.do("close", "reveal")
+    study.start("interview", study.expert_ids()[1])
+    study.post("/analyses", name="Stored")
+    copy = Study.imported(
+        owner, ("s.calibrant", study.get("/archive").content), title="Invented study"
+    )
+
+    original, restored = (dump_study(db, int(each.id)) for each in (study, copy))
+    assert all(original.values()), "Every archived table should hold a row in this test."
+    assert restored["events"].pop()["text"] == "Imported the study from an archive"
+    assert without_ids(restored) == without_ids(original)
+    assert copy.table("every-round") == study.table("every-round")
+    assert "up to date" in copy.get("/analyses").text
+    assert copy.join_path != study.join_path
+
+
+def test_a_damaged_altered_newer_or_oversized_archive_is_refused(owner, study, db, monkeypatch):
+    content = study.get("/archive").content
+    with zipfile.ZipFile(io.BytesIO(content)) as bundle:
+        files = {name: bundle.read(name) for name in bundle.namelist()}
+    newer = files["manifest.json"].replace(b'"format_version": 1', b'"format_version": 2')
+    altered = files["study.json"].replace(b"Invented", b"Changed")
+    for data, cause in (
+        (content[:-30], "is damaged"),
+        (write_zip(files | {"study.json": altered}), "was changed after"),
+        (write_zip(files | {"manifest.json": newer}), "newer Calibrant"),
+    ):
+        assert cause in text_of(send(owner, "/import", ("s.calibrant", data), confirm="yes"))
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 100)
+    assert "unpacks to over" in text_of(send(owner, "/import", ("s.calibrant", content)))
+    assert studies(db) == 1
+
+
+def test_deleting_a_study_asks_first(study, join, db):
+    expert = join("Someone")
+    assert study.post("/delete", confirm_title="Something else").status_code == 422
+    study.post("/delete", confirm_title="invented study")
+    assert studies(db) == 0
+    assert expert.page().status_code == 403
