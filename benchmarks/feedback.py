@@ -4,20 +4,22 @@
 """
 
 import tempfile
+from functools import partial
 
 import httpx2
 import numpy as np
 from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import launch
-from tests.cast import PERCENT, Expert, Study, create_account
+from tests.cast import PERCENT, Expert, Study, chances, create_account
 from tests.server import Server
 
-# From the input event to the first frame after plotly has drawn.
+# From the input event to the first frame after plotly has drawn the last picture.
 STOPWATCH = """
 window.times = [];
 document.addEventListener("input", () => (window.started = performance.now()), true);
-document.addEventListener("chart:drawn", () =>
+const last = [...document.querySelectorAll("[data-curve]")].at(-1);
+last.addEventListener("chart:drawn", () =>
   requestAnimationFrame(() => window.started && times.push(performance.now() - started)));
 """
 
@@ -36,7 +38,8 @@ def timed(page, changes):
 def report(name, times):
     median, slow = np.percentile(times, [50, 95])
     print(
-        f"{name}: first {times[0]:.0f} ms, median {median:.0f} ms, 95th percentile {slow:.0f} ms ({len(times)} changes)"
+        f"{name}: first {times[0]:.0f} ms, median {median:.0f} ms, "
+        f"95th percentile {slow:.0f} ms ({len(times)} changes)"
     )
 
 
@@ -50,6 +53,13 @@ def chip_changes(page):
             yield page.get_by_role("button", name=f"{button} bin {index}", exact=True).click
 
 
+def slider_changes(page):
+    """Move the first and the last slider in turn, with all three answered."""
+    for step in range(100):
+        slider = page.get_by_role("slider").nth(2 * (step % 2))
+        yield partial(slider.press, "ArrowRight" if step % 40 < 20 else "ArrowLeft")
+
+
 def main():
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -60,7 +70,8 @@ def main():
         study = Study(create_account(client, server.setup_path, "The Owner"))
         study.add(method="chips", **PERCENT)
         expert = Expert(client, study.join_path, "Expert A")
-        study.start().do("open")
+        study.add_pair()
+        session = study.start().do("open")
         context = launch(playwright).new_context(base_url=server.url, bypass_csp=True)
         context.add_cookies(
             [{"name": n, "value": v, "url": server.url} for n, v in client.cookies.items()]
@@ -68,6 +79,10 @@ def main():
         page = context.new_page()
         page.goto(expert.home)
         report("Placed chip to redrawn curve", timed(page, chip_changes(page)))
+        session.do("close", "next", "open")
+        expert.send("draft", chances(65, 85, 20))
+        page.goto(expert.home)
+        report("Moved slider to redrawn pictures", timed(page, slider_changes(page)))
 
 
 if __name__ == "__main__":

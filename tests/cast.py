@@ -33,6 +33,10 @@ def chips(*counts, **more):
     return {f"c{index}": str(count) for index, count in enumerate(counts) if count} | more
 
 
+def chances(median, step, tail, **more):
+    return {"accepted": "yes", "median": median, "step": step, "tail": tail} | more
+
+
 def create_account(client, path, name):
     email = name.lower().replace(" ", ".") + "@example.org"
     response = client.post(path, data={"name": name, "email": email, "password": PASSWORD})
@@ -75,6 +79,21 @@ class Study:
         question = re.search(r"/questions/(\d+)", str(response.url))[1]
         self.definitions[question] = {"text": text} | entries
         return question
+
+    def add_pair(self, x="rain", y="floods", **entries):
+        """A dependence question. Unless pooled, each marginal is uniform on 0..100."""
+        uniform = {"q5": 5, "q50": 50, "q95": 95} | PERCENT
+        typed = {f"{side}_{name}": value for side in "xy" for name, value in uniform.items()}
+        names = {"x_name": x, "y_name": y, "scenarios": "yes", "then": "preview"}
+        response = self.post("/dependence/new", **typed | names | entries)
+        assert response.status_code == 200, text_of(response)
+        return re.search(r"/questions/(\d+)", str(response.url))[1]
+
+    def add_dependence_seed(self, x="age", y="stay", **entries):
+        url = self.post("/dependence-seeds/new", x=x, y=y, **entries).url.path
+        if "value" in entries:
+            assert self.client.post(f"{url}/reference", data=entries).status_code == 200
+        return url.rsplit("/", 1)[1]
 
     def edit(self, question, **changes):
         self.definitions[question] |= changes

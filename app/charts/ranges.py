@@ -7,7 +7,7 @@ from typing import Any
 from app.charts.figure import Figure, Trace, axis, figure, plain, value_axis, vertical_rule
 from app.domain.numbers import rounded, rounded_apart
 from app.domain.quantity import Quantity
-from app.domain.statement import widened
+from app.domain.statement import Span, widened
 
 _MOST_LABELLED = 60
 
@@ -21,7 +21,11 @@ class Range:
 
 
 def range_figure(
-    rows: Sequence[Range], levels: Sequence[float], quantity: Quantity, realization: float | None
+    rows: Sequence[Range],
+    levels: Sequence[float],
+    quantity: Quantity,
+    realization: float | None,
+    span: Span | None = None,
 ) -> Figure:
     """A thin line joins the outermost quantiles, a thick one the next, and a dot is the median."""
     crowded = len(rows) > _MOST_LABELLED
@@ -45,7 +49,7 @@ def range_figure(
     )
     ends = [end for row in rows for end in (row.values[0], row.values[-1])]
     shown = ends if realization is None else [*ends, realization]
-    x_axis = value_axis(quantity, widened(shown, Quantity(log=quantity.log), 0.04))
+    x_axis = value_axis(quantity, span or widened(shown, Quantity(log=quantity.log), 0.04))
     rules = [] if realization is None else [vertical_rule(realization, "True value")]
     height = int(100 + 26 * y)
     return figure(

@@ -1,50 +1,107 @@
-"""The figures of a revealed round."""
+"""The figures of a revealed round, for each kind of answer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-
-import numpy as np
+from typing import cast
 
 from app.charts.curves import Line, curves_figure
+from app.charts.dependence import Exceedance, exceedance_figure
 from app.charts.figure import INK, Figure, series_colour
 from app.charts.ranges import Range, range_caption, range_figure
-from app.domain.statement import widened
+from app.domain.methods import METHODS
+from app.domain.methods.dependence import DependenceStatement
+from app.domain.methods.dependence_seed import Chance
+from app.domain.statement import Statement, widened
+from app.services.dependence import pooled_answers, stated_points
 from app.services.reveal import Reveal
+from app.stats.copulas import Answers, fit_answers
 from app.stats.pooling import Mixture
 
 MOST_CURVES = 30
 _BINNED_LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
+_EVERYONE = "Everyone, weighted equally"
 
 
 @dataclass(frozen=True)
-class RevealFigures:
-    ranges: Figure
-    ranges_caption: str
-    curves: Figure
+class Captioned:
+    name: str
+    figure: Figure
+    label: str
+    caption: str
 
 
-@lru_cache(maxsize=16)  # A whole panel asks for the same reveal at the same moment.
-def reveal_figures(reveal: Reveal) -> RevealFigures:
-    quantity, first = reveal.quantity, reveal.answers[0].statement
-    levels = _BINNED_LEVELS if first.has_ends else first.probabilities
-    rows = [
-        Range(a.label, series_colour(a.number), a.statement.quantiles(levels, quantity))
-        for a in reveal.answers
+def _distribution(reveal: Reveal) -> list[Captioned]:
+    quantity = reveal.prompt.quantity
+    said = [
+        (a.label, series_colour(a.number), cast(Statement, a.statement)) for a in reveal.answers
     ]
-    lines = [
-        Line(a.label, series_colour(a.number), a.statement.curve(quantity, reveal.family))
-        for a in reveal.answers
-    ]
+    levels = _BINNED_LEVELS if said[0][2].has_ends else said[0][2].probabilities
+    rows = [Range(label, colour, s.quantiles(levels, quantity)) for label, colour, s in said]
+    lines = [Line(label, colour, s.curve(quantity, reveal.family)) for label, colour, s in said]
     if len(lines) > 1:
-        pool = Mixture([line.distribution for line in lines], np.ones(len(lines)))
-        own = lines if len(lines) <= MOST_CURVES else []
-        lines = [*own, Line("Everyone, weighted equally", INK, pool, bold=True)]
+        pool = Mixture([line.distribution for line in lines])
+        lines = [
+            *(lines if len(lines) <= MOST_CURVES else []),
+            Line(_EVERYONE, INK, pool, bold=True),
+        ]
     values = [value for row in rows for value in row.values]
     span = widened(
         values + ([] if reveal.realization is None else [reveal.realization]), quantity, 0.2
     )
-    return RevealFigures(
-        range_figure(rows, levels, quantity, reveal.realization),
-        range_caption(levels),
-        curves_figure(lines, quantity, span, reveal.realization),
+    ranges = range_figure(rows, levels, quantity, reveal.realization)
+    curves = curves_figure(lines, quantity, span, reveal.realization)
+    return [
+        Captioned("ranges", ranges, "The range that each expert gave", range_caption(levels)),
+        Captioned(
+            "curves",
+            curves,
+            "The experts' curves",
+            "Each expert's curve, in the colour of their line.",
+        ),
+    ]
+
+
+def _dependence(reveal: Reveal) -> list[Captioned]:
+    def curve(label: str, colour: str, answers: Answers, bold: bool = False) -> Exceedance:
+        return Exceedance(
+            label, colour, fit_answers(answers).shown.copula, stated_points(answers), bold
+        )
+
+    given = [cast(DependenceStatement, answer.statement).answers for answer in reveal.answers]
+    shown = zip(reveal.answers, given, strict=True) if len(given) <= MOST_CURVES else ()
+    curves = [curve(a.label, series_colour(a.number), answers) for a, answers in shown]
+    if len(given) > 1:
+        curves.append(curve(_EVERYONE, INK, pooled_answers(given, [1] * len(given)), bold=True))
+    caption = (
+        "Dots are answers. The higher a curve lies above the dotted line, the stronger the link."
     )
+    return [Captioned("exceedance", exceedance_figure(curves), "Each expert's answers", caption)]
+
+
+def _chances(reveal: Reveal) -> list[Captioned]:
+    rows = [
+        Range(a.label, series_colour(a.number), [100 * cast(Chance, a.statement).chance])
+        for a in reveal.answers
+    ]
+    figure = range_figure(rows, [0.5], reveal.prompt.quantity, reveal.realization, (-2, 102))
+    return [
+        Captioned(
+            "chances",
+            figure,
+            "Each expert's answer",
+            "Each dot is an answer. 50% means no connection.",
+        )
+    ]
+
+
+_BY_KIND: dict[str, Callable[[Reveal], list[Captioned]]] = {
+    "distribution": _distribution,
+    "dependence": _dependence,
+    "dependence_seed": _chances,
+}
+
+
+@lru_cache(maxsize=16)  # A whole panel asks for the same reveal at the same moment.
+def reveal_figures(reveal: Reveal) -> list[Captioned]:
+    return _BY_KIND[METHODS[reveal.prompt.method].kind](reveal)

@@ -49,6 +49,18 @@ class Quantity:
             value = float(exact(value / 100))
         return self.check(value)
 
+    @property
+    def facts(self) -> str:
+        """The limits, unit and scale in words."""
+        lower, upper = (None if end is None else exact(end) for end in (self.lower, self.upper))
+        if lower and upper:
+            text = f"From {lower} to {self.label(upper)}"
+        elif end := lower or upper:
+            text = f"At {'least' if lower else 'most'} {self.label(end)}"
+        else:
+            text = f"In {self.unit}" if self.unit else f"Any {'positive ' * self.log}number"
+        return text + ", on a log scale" * self.log
+
     def label(self, number: str) -> str:
         """A written number with the unit after it."""
         return f"{number}{'' if self.unit.startswith('%') else NO_BREAK}{self.unit}".rstrip()

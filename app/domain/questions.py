@@ -1,10 +1,11 @@
 """A question as the facilitator defines it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
-from app.domain.methods import METHODS
+from app.domain.methods import CONTINUOUS
 from app.domain.numbers import exact, parse_number
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
@@ -15,7 +16,8 @@ from app.stats.fitting import FAMILIES
 class Definition:
     """An empty `key` is filled in when the question is stored. No `family` means the default.
 
-    `evidence` is the 95% interval of a realization that is itself an estimate.
+    `evidence` is the 95% interval of a realization that is itself an estimate. `reference` is a
+    dependence seed's true copula, with where it came from.
     """
 
     key: str
@@ -24,6 +26,7 @@ class Definition:
     realization: float | None = None
     family: str | None = None
     evidence: tuple[float, float] | None = None
+    reference: dict[str, Any] | None = None
 
 
 def read_definition(entries: Entries) -> Definition:
@@ -31,8 +34,8 @@ def read_definition(entries: Entries) -> Definition:
     text = fields.text("text", needed="Write the question.", longest=MAX_TEXT)
     key = fields.text("key")
     role = fields.choice("role", {role.value: role for role in Role}, Role.TARGET)
-    quantity = _read_quantity(fields)
-    method = fields.choice("method", METHODS, "quantiles")
+    quantity = read_quantity(fields)
+    method = fields.choice("method", CONTINUOUS, "quantiles")
     options = method.read_options(fields, quantity)
     realization = None if role is Role.TARGET else fields.value("realization", quantity.read)
     family = fields.choice("family", {"": None} | {name: name for name in FAMILIES}, "")
@@ -58,7 +61,7 @@ def _read_evidence(
     return low, high
 
 
-def _read_quantity(fields: Fields) -> Quantity:
+def read_quantity(fields: Fields) -> Quantity:
     unit, log = fields.text("unit"), fields.raw("scale") == "log"
     lower, upper = fields.value("lower", parse_number), fields.value("upper", parse_number)
     if log and lower is not None and lower < 0:
@@ -92,5 +95,5 @@ def definition_entries(definition: Definition) -> dict[str, str]:
         "method": prompt.method,
         "family": definition.family or "",
         **{name: exact(value) for name, value in numbers.items() if value is not None},
-        **METHODS[prompt.method].option_entries(prompt.options),
+        **CONTINUOUS[prompt.method].option_entries(prompt.options, quantity),
     }

@@ -1,7 +1,7 @@
 """The answers that count, frozen: the input of every analysis."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -11,6 +11,7 @@ import numpy as np
 
 from app.domain.panel import Panel, PanelQuestion
 from app.domain.people import alias
+from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
 from app.domain.statement import Span, Statement, widened
 
@@ -25,23 +26,53 @@ class RecordedQuestion(PanelQuestion):
     evidence: tuple[float, float] | None = None
 
 
+@dataclass(frozen=True)
+class OtherQuestion:
+    """A question whose answers are not distributions. They are kept as JSON, by alias number."""
+
+    key: str
+    prompt: Prompt
+    reference: dict[str, Any] | None
+    answers: Mapping[int, dict[str, Any]]
+
+    def to_json(self) -> dict[str, Any]:
+        """Without scenario maps: free text could identify its author."""
+        answers = [
+            [n, said | {"map": []} if "map" in said else said] for n, said in self.answers.items()
+        ]
+        return vars(self) | {"prompt": self.prompt.to_json(), "answers": answers}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "OtherQuestion":
+        prompt = Prompt.from_json(stored["prompt"])
+        return cls(stored["key"], prompt, stored["reference"], dict(stored["answers"]))
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """Experts are known by their alias `numbers`. `statements` and `rationales` are keyed by
-    (expert, question) position. `names` stand in for aliases, for those who may see them."""
+    (expert, question) position. `names` stand in for aliases, for those who may see them.
+    `subgroups` has everyone with an answer of any kind, by number."""
 
     levels: tuple[float, ...]
     numbers: tuple[int, ...]
-    subgroups: tuple[str, ...]
+    subgroups: Mapping[int, str]
     questions: tuple[RecordedQuestion, ...]
     statements: Mapping[Place, Statement]
     notes: tuple[str, ...] = ()
     rationales: Mapping[Place, str] = field(default_factory=dict)
     names: Mapping[int, str] = field(default_factory=dict)
+    others: tuple[OtherQuestion, ...] = ()
+
+    def label(self, number: int) -> str:
+        return self.names.get(number) or alias(number)
+
+    def of_method(self, method: str) -> list[OtherQuestion]:
+        return [question for question in self.others if question.prompt.method == method]
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.names.get(number) or alias(number) for number in self.numbers)
+        return tuple(map(self.label, self.numbers))
 
     def answers_to(self, question: int) -> dict[int, Statement]:
         places = ((expert, question) for expert in range(len(self.numbers)))
@@ -69,7 +100,8 @@ class Record:
         return {
             "levels": self.levels,
             "numbers": self.numbers,
-            "subgroups": self.subgroups,
+            "subgroups": list(self.subgroups.items()),
+            "others": [question.to_json() for question in self.others],
             "questions": [asdict(question) for question in self.questions],
             "statements": [
                 [*place, s.values, s.probabilities, s.keep_shape]
@@ -89,7 +121,7 @@ class Record:
         return cls(
             tuple(stored["levels"]),
             tuple(stored["numbers"]),
-            tuple(stored["subgroups"]),
+            dict(stored["subgroups"]),
             tuple(questions),
             {
                 (e, q): Statement(tuple(values), tuple(probabilities), keep_shape=keep)
@@ -97,6 +129,7 @@ class Record:
             },
             tuple(stored["notes"]),
             names=names,
+            others=tuple(map(OtherQuestion.from_json, stored["others"])),
         )
 
     @cached_property
@@ -108,13 +141,15 @@ def _pair(values: Sequence[float] | None) -> tuple[float, float] | None:
     return (values[0], values[1]) if values else None
 
 
-def scoring_levels(
-    seeds: Sequence[tuple[float, ...]], targets: Sequence[tuple[float, ...]]
-) -> tuple[float, ...]:
-    """The levels at which a study is scored, from those at which its quantiles were stated.
+def scoring_levels(answers: Iterable[tuple[bool, Statement]]) -> tuple[float, ...]:
+    """The levels at which a study is scored, from each answer and whether it is to a seed.
 
-    Seeds decide, or targets if no seed was answered by quantiles. Of several sets the narrowest is
+    Seeds alone decide, so that no target can change a weight. Of several sets the narrowest is
     taken, and then the shortest, so that a score rests as little as it can on what nobody stated.
+    Without seeds, a set that every answer shares is kept.
     """
-    candidates = sorted(set(seeds or targets)) or [DEFAULT_LEVELS]
+    stated = {(seed, None if s.has_ends else s.probabilities) for seed, s in answers}
+    seeds = {levels for seed, levels in stated if seed}
+    deciding = seeds or {levels for _, levels in stated if len(stated) == 1}
+    candidates = sorted(filter(None, deciding)) or [DEFAULT_LEVELS]
     return min(candidates, key=lambda levels: (round(levels[-1] - levels[0], 9), len(levels)))

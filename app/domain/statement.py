@@ -8,7 +8,7 @@ import numpy as np
 
 from app.domain.quantity import Quantity
 from app.stats.distributions import Distribution, Stated
-from app.stats.fitting import MISFIT_LIMIT, Fit, fit_points
+from app.stats.fitting import Fit, fit_points
 
 Span = tuple[float, float]
 
@@ -84,12 +84,7 @@ class Statement:
         return self.stated(quantity) if self.keeps_shape_over(fit) else fit
 
     def keeps_shape_over(self, fit: Fit) -> bool:
-        return self.keep_shape and misses(fit)
-
-
-def misses(fit: Fit) -> bool:
-    """Whether a fit is too far from what was stated to stand for it without asking."""
-    return fit.misfit > MISFIT_LIMIT or fit.lost_tail_at is not None
+        return self.keep_shape and fit.misses
 
 
 def _apart(values: list[float], quantity: Quantity) -> list[float]:

@@ -16,6 +16,8 @@ from app.domain.table import Cell, Table
 from app.services import checks, runs
 from app.services.bench import RESULT_TABLES, Bench, open_bench
 from app.services.changes import Staff, log
+from app.services.dependence import analyse_dependence, has_dependence
+from app.services.dependence_tables import DEPENDENCE_TABLES
 from app.services.record import names_for
 from app.store import analyses
 from app.store.engine import Db
@@ -24,6 +26,7 @@ from app.store.tables import Analysis, Study, now
 # A run that has been silent for this long died with its server.
 _SILENCE = timedelta(minutes=2)
 _SAVED_TABLES = ("scores", "weights", "bins", "pools")
+_SAVED_DEPENDENCE = ("dependence", "dependence-weights")
 _NAME_COLUMNS = ("name", "expert", "left_out")
 
 
@@ -84,6 +87,9 @@ def save_scores(db: Db, staff: Staff, bench: Bench, entries: Entries) -> Analysi
     fields.finish()
     aliased = open_bench(replace(bench.record, names={}), bench.entries)
     tables = {title: RESULT_TABLES[title](aliased) for title in _SAVED_TABLES}
+    if has_dependence(aliased.record):
+        dependence = analyse_dependence(aliased.record, aliased.entries)
+        tables |= {title: DEPENDENCE_TABLES[title](dependence) for title in _SAVED_DEPENDENCE}
     result = runs.result_json(aliased, tables, aliased.notes)
     kind, state = AnalysisKind.SCORES, AnalysisState.DONE
     return _store(db, staff, bench, name, kind=kind, state=state, options={}, result=result)

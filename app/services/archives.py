@@ -5,7 +5,7 @@ from sqlalchemy.exc import DataError, IntegrityError
 from app.domain.errors import Refused
 from app.domain.people import AccountRole, LinkKind
 from app.services import links
-from app.services.changes import Staff, changing, log
+from app.services.changes import Staff, log
 from app.store import archive, studies
 from app.store.archive import Rows
 from app.store.engine import Db
@@ -13,11 +13,9 @@ from app.store.tables import Account, Member, Study
 
 
 def export_study(db: Db, staff: Staff) -> Rows:
-    """Writers wait while the rows are read, so that they agree with each other."""
-    with changing(db, staff.study):
-        log(db, staff, "Exported the study archive")
-        db.flush()
-        return archive.dump_study(db, staff.study.id)
+    log(db, staff, "Exported the study archive")
+    db.commit()
+    return archive.dump_study(db, staff.study.id)
 
 
 def import_study(db: Db, key: bytes, account: Account, rows: Rows, title: str) -> Study:

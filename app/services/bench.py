@@ -38,18 +38,20 @@ _PLAIN = (
     "subgroup",
     SEED_DISTANCE,
     "scheme",
+    "dependence_cutoff",
 )
 _PREFIXES = ("out-", "weight-", "seed-")
 
 
 @dataclass(frozen=True, eq=False)
 class Bench:
-    """`scheme` is the pool in view: the one asked for if it exists, else global or equal."""
+    """`scheme` is the pool in view: the `wanted` one if it can be formed, and otherwise equal."""
 
     record: Record
     entries: dict[str, str]
     results: Results
     scheme: str
+    wanted: str
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -65,13 +67,13 @@ def setting_entries(entries: Entries) -> dict[str, str]:
     }
 
 
-def _read_share(text: str) -> float:
+def read_share(text: str) -> float:
     return parse_number(text) / (100 if "%" in text else 1)
 
 
 def _checked(name: str) -> Callable[[str], float]:
     def read(text: str) -> float:
-        value: Any = _read_share(text)
+        value: Any = read_share(text)
         Settings(**{name: value})
         return float(value)
 
@@ -85,6 +87,13 @@ def _read_weight(text: str) -> float:
     return weight
 
 
+def is_left_out(entries: Entries, record: Record, number: int) -> bool:
+    return f"out-{number}" in entries or entries.get("subgroup") not in (
+        None,
+        record.subgroups[number],
+    )
+
+
 def read_settings(entries: Entries, record: Record) -> Settings:
     """Experts and seeds that the record no longer holds are passed over."""
     fields = Fields(entries)
@@ -92,20 +101,13 @@ def read_settings(entries: Entries, record: Record) -> Settings:
         n: fields.value(n, _checked(n)) for n in ("overshoot", "power", "cutoff")
     }
     accuracy = fields.choice("accuracy", _ACCURACY, "chi_square")
-    subgroup = fields.raw("subgroup")
-    experts = list(zip(record.numbers, record.labels, record.subgroups, strict=True))
-    weights = {
-        label: fields.value(f"weight-{number}", _read_weight) for number, label, _ in experts
-    }
+    experts = list(zip(record.numbers, record.labels, strict=True))
+    weights = {label: fields.value(f"weight-{number}", _read_weight) for number, label in experts}
     fields.finish()
     return Settings(
         accuracy=accuracy,
         user_weights={label: weight for label, weight in weights.items() if weight is not None},
-        experts_out=[
-            label
-            for number, label, group in experts
-            if fields.raw(f"out-{number}") or subgroup not in ("", group)
-        ],
+        experts_out=[label for number, label in experts if is_left_out(entries, record, number)],
         seeds_out=[
             q.key
             for q in record.questions
@@ -121,8 +123,10 @@ def open_bench(record: Record, entries: Entries) -> Bench:
     results = analyse(record.panel, read_settings(own, record))
     if own.get(SEED_DISTANCE) and results.seeds:
         results = _with_seed_distance(record, results)
-    scheme = next(s for s in (own.get("scheme"), "global", "equal") if s in results.pools)
-    return Bench(record, own, results, str(scheme))
+    wanted = own.get("scheme", "")
+    if wanted not in results.pools and wanted not in ("global", "global_no_cutoff", "item"):
+        wanted = "global" if any(q.realization is not None for q in record.questions) else "equal"
+    return Bench(record, own, results, wanted if wanted in results.pools else "equal", wanted)
 
 
 def _evidence(question: RecordedQuestion) -> Distribution | float:
@@ -209,7 +213,7 @@ RESULT_TABLES: dict[str, Callable[[Bench], Table]] = {
     "weights": lambda bench: scoring.weights_table(bench.results),
     "bins": lambda bench: scoring.bins_table(bench.results),
     "pools": pools_table,
-    "pooled-quantiles": lambda bench: scoring.pool_table(bench.results, bench.scheme),
-    "question-weights": lambda bench: scoring.weights_table(bench.results, bench.scheme),
+    "pooled-quantiles": lambda bench: scoring.pool_table(bench.results, bench.wanted),
+    "question-weights": lambda bench: scoring.weights_table(bench.results, bench.wanted),
     "settings": lambda bench: Table(("setting", "value"), list(describe_settings(bench))),
 }

@@ -7,10 +7,11 @@ from app.domain.errors import Refused
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import Move, RoundState
+from app.domain.scenarios import Scenario
 from app.services import links
 from app.services.answers import draft_as_answer
 from app.services.experts import is_here
-from app.services.reveal import Reveal, round_reveal
+from app.services.reveal import Reveal, revealed_map, round_reveal
 from app.services.sessions import audience, moves_on_offer
 from app.store import answers, sessions, studies
 from app.store.engine import Db
@@ -71,6 +72,7 @@ class Presentation:
     state: RoundState = RoundState.WAITING
     answered: int = 0
     reveal: Reveal | None = None
+    merged_map: tuple[Scenario, ...] = ()
 
 
 def console_for(db: Db, study: Study, session: Session) -> Console:
@@ -154,4 +156,5 @@ def presentation_for(db: Db, key: bytes, study: Study, session: Session) -> Pres
         state=round_.state,
         answered=sum((round_.id, expert.id) in skips for expert in experts),
         reveal=round_reveal(db, round_, experts, rationales=False) if revealed else None,
+        merged_map=revealed_map(round_.question) if round_.state is not RoundState.OPEN else (),
     )

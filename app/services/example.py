@@ -12,6 +12,7 @@ from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.questions import read_definition
 from app.domain.rounds import SessionKind
+from app.services.example_dependence import add_dependence
 from app.services.experts import insert_experts
 from app.services.questions import insert_questions
 from app.services.sessions import insert_session
@@ -80,7 +81,8 @@ _PANEL = [
 def create_example(db: Db, key: bytes, account: Account) -> Session:
     """A live session whose invented panel has answered every question in advance."""
     welcome = "An invented study of an invented hospital, for trying Calibrant. Any answer will do."
-    study = new_study(db, key, account, "Same-day hip replacement", welcome).study
+    staff = new_study(db, key, account, "Same-day hip replacement", welcome)
+    study = staff.study
     study.is_example = True
     asked = [
         (key_, text, centre, rest | {"role": "target"}) for key_, text, centre, rest in _TARGETS
@@ -105,6 +107,7 @@ def create_example(db: Db, key: bytes, account: Account) -> Session:
                     rationale=reason if round_ is rounds[0] else "",
                 )
             )
+    add_dependence(db, staff, session, [expert for expert, _, _ in seats])
     db.commit()
     return session
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.domain.forms import Fields
 from app.domain.listings import QuestionListing
-from app.domain.methods import METHODS
+from app.domain.methods import CONTINUOUS
 from app.domain.methods.quantiles import quantile_statement
 from app.domain.numbers import exact
 from app.domain.panel import Panel
@@ -27,7 +27,7 @@ from app.store.tables import Account, Study, now
 def listed_definitions(listings: Sequence[QuestionListing]) -> list[Definition]:
     definitions = []
     for item in listings:
-        options = METHODS[item.method].read_options(Fields({}), item.quantity)
+        options = CONTINUOUS[item.method].read_options(Fields({}), item.quantity)
         if item.levels and "levels" in options:
             options["levels"] = list(item.levels)
         prompt = Prompt(item.text, item.quantity, item.method, options)

@@ -8,7 +8,6 @@ from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.limits import MAX_QUESTIONS
 from app.domain.prompt import Prompt
 from app.domain.questions import Definition
-from app.domain.rounds import RoundState
 from app.services.changes import Staff, changing, log, nudge
 from app.services.rounds import add_round, advance, first_state
 from app.store import answers, sessions, studies
@@ -28,7 +27,13 @@ def definition_of(question: Question) -> Definition:
     low, high = question.evidence_low, question.evidence_high
     evidence = None if low is None or high is None else (low, high)
     return Definition(
-        question.key, question.role, prompt, question.realization, question.family, evidence
+        question.key,
+        question.role,
+        prompt,
+        question.realization,
+        question.family,
+        evidence,
+        question.reference,
     )
 
 
@@ -36,7 +41,7 @@ def has_answers(db: Db, question: Question) -> bool:
     return bool(answers.study_answers(db, question.study_id, question.id))
 
 
-def _running(db: Db, study: Study) -> list[Session]:
+def running_sessions(db: Db, study: Study) -> list[Session]:
     return [session for session in sessions.sessions(db, study.id) if session.ended_at is None]
 
 
@@ -52,6 +57,7 @@ def _define(question: Question, definition: Definition, key: str) -> None:
     question.prompt = definition.prompt.to_json()
     question.realization = definition.realization
     question.family = definition.family
+    question.reference = definition.reference
     question.evidence_low, question.evidence_high = definition.evidence or (None, None)
 
 
@@ -79,7 +85,7 @@ def insert_questions(
     _renumber([*listed[:position], *added, *listed[position:]])
     db.add_all(added)
     db.flush()
-    for session in _running(db, study):
+    for session in running_sessions(db, study):
         for question in added:
             add_round(db, session, question, None, first_state(session))
     nudge(study)
@@ -97,55 +103,18 @@ def duplicate_question(db: Db, staff: Staff, question_id: int) -> Question:
     """The copy has no realization: it is about to become another question."""
     with changing(db, staff.study):
         source = question_in(db, staff.study, question_id)
-        copy = replace(definition_of(source), key="", realization=None, evidence=None)
+        copy = replace(
+            definition_of(source), key="", realization=None, evidence=None, reference=None
+        )
         [question] = insert_questions(db, staff.study, [copy], source.position + 1)
         log(db, staff, f"Added {question.key} as a copy of {source.key}")
     return question
 
 
-def edit_question(
-    db: Db, staff: Staff, question_id: int, definition: Definition, *, same_meaning: bool = False
-) -> bool:
-    """Returns whether earlier answers were set aside.
-
-    They are when the text changes, unless `same_meaning`, and always when the unit, limits or
-    scale do. A change of method opens a new round too, but earlier answers still count.
-    """
-    with changing(db, staff.study):
-        question = question_in(db, staff.study, question_id)
-        before = definition_of(question)
-        others = {q.key for q in studies.questions(db, staff.study.id) if q is not question}
-        _define(question, definition, _settle_key(definition.key or before.key, others))
-        old, new = before.prompt, definition.prompt
-        reworded = old.quantity != new.quantity or (
-            old.text.split() != new.text.split() and not same_meaning
-        )
-        if old != new:
-            _ask_anew(db, staff.study, question, reworded)
-            log(db, staff, f"{'Reworded' if reworded else 'Edited'} {question.key}")
-        if before.role is not definition.role:
-            log(db, staff, f"Made {question.key} a {definition.role} question")
-        if before.realization != definition.realization:
-            log(db, staff, f"Changed the realization of {question.key}")
-        nudge(staff.study)
-        return reworded and has_answers(db, question)
-
-
-def _ask_anew(db: Db, study: Study, question: Question, reworded: bool) -> None:
-    earlier = sessions.rounds(db, study.id, question.id)
-    answered = {answer.round_id for answer in answers.study_answers(db, study.id, question.id)}
-    latest = {round_.session_id: round_ for round_ in earlier}
-    for round_ in earlier:
-        if round_.state is RoundState.WAITING and round_.id not in answered:
-            round_.prompt = question.prompt
-            continue
-        round_.superseded |= reworded
-        session = round_.session
-        if session.ended_at is None and latest[session.id] is round_:
-            was_open = round_.state is RoundState.OPEN
-            state = RoundState.OPEN if was_open else first_state(session)
-            add_round(db, session, question, round_, state)
-            advance(db, study, session)
+def redefine(db: Db, study: Study, question: Question, definition: Definition) -> None:
+    """Store a new definition, within the caller's transaction."""
+    others = {q.key for q in studies.questions(db, study.id) if q is not question}
+    _define(question, definition, _settle_key(definition.key or question.key, others))
 
 
 def move_question(db: Db, staff: Staff, question_id: int, places: int) -> None:
@@ -169,7 +138,7 @@ def delete_question(db: Db, staff: Staff, question_id: int) -> None:
         if any(answers.drafts(db, r.session_id, round_id=r.id) for r in rounds):
             raise Refused(f"An expert has started to answer {question.key}, so it is kept.")
         others = [q for q in studies.questions(db, staff.study.id) if q is not question]
-        for session in _running(db, staff.study):
+        for session in running_sessions(db, staff.study):
             if session.question_id == question.id:
                 following = others[question.position :] or others[-1:]
                 session.question_id = following[0].id if following else None

@@ -4,12 +4,14 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from threading import Lock
 
+from app.domain.methods import CONTINUOUS, METHODS
 from app.domain.numbers import rounded
 from app.domain.panel import level_column
 from app.domain.people import alias, distinct_names
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
-from app.domain.record import Record, RecordedQuestion, scoring_levels
+from app.domain.record import OtherQuestion, Record, RecordedQuestion, scoring_levels
+from app.domain.rounds import RoundState
 from app.domain.statement import Statement
 from app.domain.table import Cell, Table
 from app.services.changes import Staff
@@ -29,7 +31,7 @@ _records_lock = Lock()
 @dataclass(frozen=True)
 class _Ledger:
     """`counted` holds each expert's last word on each question, by their ids. `excluded` says why
-    an answer could not be that word."""
+    an answer could not be that word. `drafted` are the questions with a draft left behind."""
 
     experts: dict[int, Expert]
     questions: dict[int, Question]
@@ -37,6 +39,7 @@ class _Ledger:
     answers: list[StoredAnswer]
     counted: dict[tuple[int, int], StoredAnswer]
     excluded: dict[int, str]
+    drafted: set[int]
 
 
 def _read_ledger(db: Db, study_id: int) -> _Ledger:
@@ -65,7 +68,9 @@ def _read_ledger(db: Db, study_id: int) -> _Ledger:
             excluded[answer.id] = "after the reveal"
         else:
             counted[place] = answer
-    return _Ledger(experts, questions, rounds, given, counted, excluded)
+    return _Ledger(
+        experts, questions, rounds, given, counted, excluded, answers.late_drafted(db, study_id)
+    )
 
 
 def names_for(db: Db, staff: Staff) -> dict[int, str]:
@@ -76,13 +81,17 @@ def names_for(db: Db, staff: Staff) -> dict[int, str]:
     return distinct_names((expert.number, expert.name) for expert in everyone)
 
 
+def read_record(db: Db, staff: Staff) -> Record:
+    return _record(_read_ledger(db, staff.study.id), names_for(db, staff))
+
+
 def record_for(db: Db, staff: Staff) -> Record:
     study = staff.study
     key = (study.id, study.created_at, study.revision, staff.facilitates)
     with _records_lock:
         record = _records.get(key)
     if record is None:
-        record = _record(_read_ledger(db, study.id), names_for(db, staff))
+        record = read_record(db, staff)
         with _records_lock:
             _records[key] = record
             while len(_records) > _REMEMBERED:
@@ -103,30 +112,42 @@ def _recorded(question: Question) -> RecordedQuestion:
 
 
 def _record(ledger: _Ledger, names: dict[int, str]) -> Record:
-    stated = {place: answer for place, answer in ledger.counted.items() if answer.statement}
-    answering = {expert_id for expert_id, _ in stated}
+    asked = [q for q in ledger.questions.values() if q.role is not Role.PRACTICE]
+    questions = [question for question in asked if question.prompt["method"] in CONTINUOUS]
+    continuous = {question.id for question in questions}
+    given = {place: answer for place, answer in ledger.counted.items() if answer.statement}
+    stated = {place: answer for place, answer in given.items() if place[1] in continuous}
+    answering, anyone = {expert for expert, _ in stated}, {expert for expert, _ in given}
     experts = [expert for expert in ledger.experts.values() if expert.id in answering]
-    questions = [q for q in ledger.questions.values() if q.role is not Role.PRACTICE]
     row = {expert.id: e for e, expert in enumerate(experts)}
     column = {question.id: q for q, question in enumerate(questions)}
     placed = {(row[expert], column[question]): a for (expert, question), a in stated.items()}
     statements = {place: Statement.from_json(a.statement or {}) for place, a in placed.items()}
 
     used = {(q, s.probabilities) for (_, q), s in statements.items() if not s.has_ends}
-    levels = scoring_levels(
-        [p for q, p in used if questions[q].role is Role.SEED], [p for _, p in used]
-    )
+    levels = scoring_levels((questions[q].role is Role.SEED, s) for (_, q), s in statements.items())
     other = sorted({q for q, probabilities in used if probabilities != levels})
     return Record(
         levels,
         tuple(expert.number for expert in experts),
-        tuple(expert.subgroup for expert in experts),
+        {e.number: e.subgroup for e in ledger.experts.values() if e.id in anyone},
         tuple(map(_recorded, questions)),
         statements,
         _notes(ledger, levels, [questions[q].key for q in other]),
         {place: answer.rationale for place, answer in placed.items() if answer.rationale},
         names,
+        tuple(_other(ledger, question) for question in asked if question.id not in continuous),
     )
+
+
+def _other(ledger: _Ledger, question: Question) -> OtherQuestion:
+    given = {
+        expert.number: answer.statement
+        for expert in ledger.experts.values()
+        if (answer := ledger.counted.get((expert.id, question.id))) and answer.statement
+    }
+    reference = question.reference and {"copula": question.reference["copula"]}
+    return OtherQuestion(question.key, Prompt.from_json(question.prompt), reference, given)
 
 
 def _notes(ledger: _Ledger, levels: tuple[float, ...], other_levels: list[str]) -> tuple[str, ...]:
@@ -137,14 +158,35 @@ def _notes(ledger: _Ledger, levels: tuple[float, ...], other_levels: list[str]) 
 
     questions = ledger.questions.values()
     unknown = [q.key for q in questions if q.role is Role.SEED and q.realization is None]
+    last = {
+        (r.session_id, r.question_id): r.id
+        for r in ledger.rounds.values()
+        if r.state is not RoundState.WAITING
+    }
+    behind = {
+        r.question_id
+        for r in map(ledger.rounds.__getitem__, {a.round_id for a in ledger.counted.values()})
+        if last.get((r.session_id, r.question_id), r.id) != r.id
+    }
+    carried = [question.key for question in questions if question.id in behind]
     percents = ", ".join(f"{rounded(level * 100, 3)}%" for level in levels)
     notes = {
         "Answers to an earlier wording do not count": keys("earlier wording"),
         "Seed answers given after the expert saw the reveal do not count": keys("after the reveal"),
+        "Some experts did not answer the last round, so their earlier answers count": carried,
+        "Drafts that were never sent do not count (a facilitator can accept them on the session's "
+        "page)": [q.key for q in questions if q.id in ledger.drafted],
         "Seeds with no realization yet are not scored": unknown,
         f"Answers given at other levels are read off at {percents}": other_levels,
     }
     return tuple(f"{text}: {listed(names)}." for text, names in notes.items() if names)
+
+
+def _counted_as(counted: bool, in_panel: bool, statement: object) -> str:
+    """Only "yes" is read back as an answers table, which holds distributions alone."""
+    if counted and in_panel:
+        return "yes"
+    return "elsewhere" if counted and statement else "no"
 
 
 def every_answer(db: Db, staff: Staff) -> Table:
@@ -153,33 +195,39 @@ def every_answer(db: Db, staff: Staff) -> Table:
     record = _record(ledger, names)
     spans = {question.key: record.span(q) for q, question in enumerate(record.questions)}
     prompts = {id_: Prompt.from_json(round_.prompt) for id_, round_ in ledger.rounds.items()}
+    current = {id_: Prompt.from_json(q.prompt) for id_, q in ledger.questions.items()}
+    scored = set(record.numbers)
     blank, rows = [None] * len(record.levels), []
     for answer in ledger.answers:
         round_, prompt = ledger.rounds[answer.round_id], prompts[answer.round_id]
         expert, question = ledger.experts[answer.expert_id], ledger.questions[round_.question_id]
         counted = ledger.counted.get((expert.id, question.id)) is answer
-        # A counted row carries today's wording, which a corrected spelling leaves the same for all.
-        text = question.prompt["text"] if counted else prompt.text
-        statement = Statement.from_json(answer.statement) if answer.statement else None
-        quantity, span = prompt.quantity, spans.get(question.key) if counted else None
-        values = statement.quantiles(record.levels, quantity, span) if statement else blank
+        # A counted row carries today's wording and limits, so that all such rows agree.
+        shown = current[question.id] if counted else prompt
+        statement = METHODS[prompt.method].load(answer.statement) if answer.statement else None
+        quantity, span = shown.quantity, spans.get(question.key) if counted else None
+        values = (
+            statement.quantiles(record.levels, quantity, span)
+            if isinstance(statement, Statement)
+            else blank
+        )
         row: list[Cell] = [
             names.get(expert.number) or alias(expert.number),
             *(question.key, question.role.value, round_.session.number, round_.number),
             prompt.method,
             "accepted draft" if answer.from_draft else "answered" if statement else "skipped",
-            "yes" if counted and expert.number in record.numbers else "no",
+            _counted_as(counted, expert.number in scored and question.key in spans, statement),
             "" if counted else ledger.excluded.get(answer.id, "revised"),
             *values,
             statement.summary if statement else "",
             answer.rationale,
-            question.realization,
+            None if question.role is Role.TARGET else question.realization,
             *(
                 "log" if quantity.log else "uni",
                 quantity.lower,
                 quantity.upper,
                 quantity.unit,
-                text,
+                shown.text,
             ),
             f"{answer.created_at:%Y-%m-%d %H:%M:%S}",
         ]

@@ -93,7 +93,8 @@ def _steering(db: Db, staff: Staff, session_id: int, step: int) -> Iterator[Sess
 
 
 def moves_on_offer(round_: Round, question: Question, last: bool) -> list[Move]:
-    unshown = question.realization not in (None, round_.shown_realization)
+    truth = None if question.role is Role.TARGET else question.realization
+    unshown = truth not in (None, round_.shown_realization)
     return moves(
         round_.state, seed=question.role is Role.SEED, realization_to_show=unshown, last=last
     )

@@ -1,14 +1,16 @@
 """The expert's read model. Their pages are built from this alone, so secrets are kept here."""
 
 from dataclasses import dataclass, field, replace
+from zlib import crc32
 
 from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState, SessionKind
+from app.domain.scenarios import Scenario
 from app.services.answers import FINAL, family_for, final_since
 from app.services.experts import Seat
-from app.services.reveal import Reveal, round_reveal
+from app.services.reveal import Reveal, revealed_map, round_reveal
 from app.store import answers, sessions, studies
 from app.store.engine import Db
 from app.store.tables import Draft, Exposure, Question, Round, Session
@@ -35,6 +37,7 @@ class Asked:
     has_earlier: bool = False
     reveal_on_offer: bool = False
     reveal: Reveal | None = None
+    merged_map: tuple[Scenario, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,8 +95,8 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
     return replace(
         stage,
         screen="question",
-        # An open form is redrawn for a new round only, never under someone's fingers.
-        key=key if asked.locked else f"{expert.id}.open.{round_.id}",
+        # An open form is redrawn only when its question changes, not as others act.
+        key=key if asked.locked else f"{expert.id}.open.{round_.id}.{_fingerprint(asked)}",
         self_paced=self_paced,
         question_id=question.id,
         position=question.position + 1,
@@ -101,6 +104,10 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
         asked=asked,
         drafts_left=0 if self_paced else len(drafts),
     )
+
+
+def _fingerprint(asked: Asked) -> int:
+    return crc32(repr((asked.prompt, asked.merged_map)).encode())
 
 
 def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft | None) -> Asked:
@@ -121,6 +128,9 @@ def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft |
         earlier=same_form[-1].entries if same_form else None,
         has_earlier=bool(before),
     )
+    # An expert's first map is their own: the panel's comes only after it.
+    if any(r is not round_ or r.state is not RoundState.OPEN for _, r in own):
+        asked = replace(asked, merged_map=revealed_map(question))
     if round_.state is RoundState.OPEN:
         final = final_since(db, seat.expert, question) is not None
         return replace(asked, locked=FINAL if final else "")

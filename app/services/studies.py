@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
+from app.domain.methods import CONTINUOUS
 from app.domain.people import AccountRole, LinkKind
 from app.domain.quantity import Role
 from app.domain.table import Table
@@ -108,8 +109,9 @@ def _check(done: bool, required: bool, page: str, if_done: str, otherwise: str) 
 
 
 def checklist(study: Study, questions: Sequence[Question], experts: int) -> list[Check]:
-    seeds = [question for question in questions if question.role is Role.SEED]
-    unknown = [seed.key for seed in seeds if seed.realization is None]
+    every_seed = [question for question in questions if question.role is Role.SEED]
+    seeds = [seed for seed in every_seed if seed.prompt["method"] in CONTINUOUS]
+    unknown = [seed.key for seed in every_seed if seed.realization is None]
     reachable = bool(experts) or not study.joining_locked
     more_seeds = (
         f"To weigh experts by performance, add seeds: 8 or more is usual, and you have {len(seeds)}"

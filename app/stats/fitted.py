@@ -35,6 +35,11 @@ class Fit:
     lost_tail_at: float | None = None
 
     @property
+    def misses(self) -> bool:
+        """Whether it is too far from what was stated to stand for it without asking."""
+        return self.misfit > MISFIT_LIMIT or self.lost_tail_at is not None
+
+    @property
     def truncated(self) -> bool:
         """Whether a limit cuts off any probability."""
         return self.kept[1] - self.kept[0] < 1

@@ -57,7 +57,8 @@ def fit_points(
     """Minimise sum((F(x) - p)^2) over the points with 0 < p < 1, as SHELF's `fitdist` does.
 
     Where those points do not settle a curve, the quarter points of the occupied bins join them.
-    With no `family`, it is the beta between two limits, and otherwise the family with a finite
+    With no `family`, it is the beta between two limits (or, on a log scale, a lognormal that fits
+    where the beta does not), and otherwise the family with a finite
     mean that comes closest to the points after truncation. If `on_values`, a beta minimises
     sum((ppf(p) - x)^2) instead (Graziadio and Wilson); other families are unaffected.
 
@@ -71,7 +72,12 @@ def fit_points(
         chosen = FAMILIES[family or "beta"]
         if not chosen.suits(answer.lower, answer.upper):
             raise ValueError(f"The {chosen.name} family needs {chosen.requirement}.")
-        return _fit(chosen, answer, on_values and chosen.name == "beta")
+        fit = _fit(chosen, answer, on_values and chosen.name == "beta")
+        if family is None and log and fit.misses:
+            # A beta cannot follow an answer that spans powers of ten, such as a rare event's.
+            other = _fit(FAMILIES["lognormal"], answer)
+            return fit if other.misses else other
+        return fit
 
 
 def fit_all(

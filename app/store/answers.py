@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
+from app.domain.rounds import RoundState
 from app.store.engine import Db
 from app.store.tables import Answer, Draft, Expert, Exposure, Json, Link, Round, Session, now
 
@@ -99,6 +100,12 @@ def delete_draft(db: Db, round_id: int, expert_id: int) -> None:
 def drafts(db: Db, session_id: int, **matching: int) -> Sequence[Draft]:
     query = select(Draft).filter_by(**matching).join(Round).where(Round.session_id == session_id)
     return db.scalars(query.order_by(Draft.round_id, Draft.expert_id)).all()
+
+
+def late_drafted(db: Db, study_id: int) -> set[int]:
+    """The questions that have a draft in a round that is over."""
+    query = select(Round.question_id).join(Draft).join(Session).where(Session.study_id == study_id)
+    return set(db.scalars(query.where(Round.state != RoundState.OPEN, ~Round.superseded)))
 
 
 def exposures(

@@ -26,6 +26,13 @@ def _belongs(table: Table, study_id: int) -> Any:
 
 
 def dump_study(db: Db, study_id: int) -> Rows:
+    """Read from one snapshot, so that the rows agree with each other and no writer has to wait."""
+    db.commit()
+    if db.get_bind().dialect.name == "sqlite":
+        db.connection().exec_driver_sql("BEGIN")
+    else:
+        db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+
     def plain(value: Any) -> Any:
         return value.isoformat() if isinstance(value, datetime) else value
 
@@ -35,6 +42,7 @@ def dump_study(db: Db, study_id: int) -> Rows:
             select(table).where(_belongs(table, study_id)).order_by(*table.primary_key)
         )
         rows[table.name] = [{name: plain(v) for name, v in row.items()} for row in found.mappings()]
+    db.commit()
     return rows
 
 

@@ -108,7 +108,10 @@ class Member(Base):
 
 
 class Question(Base):
-    """Where the true value is itself an estimate, `evidence_*` are its 95% interval."""
+    """Where the true value is itself an estimate, `evidence_*` are its 95% interval.
+
+    A dependence seed has a `reference`, and a dependence question may have a `merged_map`.
+    """
 
     __tablename__ = "questions"
     __table_args__ = (UniqueConstraint("study_id", "key"), _FRESH_IDS)
@@ -123,6 +126,8 @@ class Question(Base):
     realization: Mapped[float | None]
     evidence_low: Mapped[float | None]
     evidence_high: Mapped[float | None]
+    reference: Mapped[Json | None]
+    merged_map: Mapped[Json | None]
 
 
 class Expert(Base):

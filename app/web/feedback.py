@@ -1,22 +1,105 @@
-"""Live feedback as the answer form's script takes it."""
+"""Live feedback as the answer form's script takes it, for each kind of answer."""
 
+from collections.abc import Callable
 from typing import Any
 
 from app.charts.curves import feedback_figure
-from app.domain.answers import give_feedback
-from app.domain.forms import Entries
+from app.charts.dependence import Exceedance, exceedance_figure, futures_figure, ranks_figure
+from app.charts.figure import ACCENT
+from app.domain.answers import read_rationale
+from app.domain.feedback import give_feedback
+from app.domain.forms import Entries, Fields
+from app.domain.methods import METHODS
+from app.domain.methods.dependence import DependenceStatement, marginals, read_map
+from app.domain.methods.dependence_seed import Chance, events
 from app.domain.prompt import Prompt
+from app.domain.statement import Statement
+from app.services.dependence import stated_points
+from app.stats.copulas import copula_from_probability, fit_answers
+from app.web.rendering import snippet
+
+Parts = dict[str, Any]
+
+_NO_FIT = (
+    "No usual pattern of dependence gives both your first and your third answer, so the pictures "
+    "show only the closest one. Please check them. If they are what you believe, send them as "
+    "they are."
+)
 
 
-def feedback_json(entries: Entries, prompt: Prompt, family: str | None) -> dict[str, Any]:
-    feedback = give_feedback(entries, prompt, family)
-    figure = None
-    if feedback.statement and feedback.curve:
-        figure = feedback_figure(feedback.statement, feedback.curve, prompt.quantity)
+def _distribution(
+    statement: Statement | None, _: Fields, prompt: Prompt, family: str | None
+) -> Parts:
+    if statement is None:
+        return {}
+    feedback = give_feedback(statement, prompt.quantity, family)
+    figure = feedback_figure(statement, feedback.curve, prompt.quantity)
     return {
-        "problems": feedback.problems,
-        "labels": feedback.labels,
         "sentences": feedback.sentences,
         "misfit": feedback.misfit,
-        "figure": figure,
+        "figures": {"curve": figure},
     }
+
+
+def _dependence(
+    said: DependenceStatement | None, fields: Fields, prompt: Prompt, _: str | None
+) -> Parts:
+    x, y = marginals(prompt)
+    html = {}
+    if scenarios := read_map(fields, prompt):
+        html["map"] = snippet("kinds/dependence_map.html", scenarios=scenarios, x=x, y=y)
+    if said is None:
+        return {"html": html}
+    # Until the tail is answered, the first answer alone gives a picture.
+    fit = None if said.tail is None else fit_answers(said.answers)
+    copula = fit.shown.copula if fit else copula_from_probability("gaussian", said.median)
+    points = stated_points(said.answers) if fit else [(0.5, said.median)]
+    sentences = [
+        f"Of 100 futures where {x.name} is above {x.thresholds[level]}, {y.name} is above "
+        f"{y.thresholds[level]} in about {100 * chance:.0f}. With no connection it would be "
+        f"{100 * (1 - level):.0f}."
+        for level, chance in points[:2]
+    ]
+    curve = Exceedance("Your answers", ACCENT, copula, points, bold=True)
+    return {
+        "sentences": sentences,
+        "misfit": _NO_FIT if fit and not fit.fits else "",
+        "figures": {
+            "scatter": futures_figure(copula.scatter(), x, y),
+            "exceedance": exceedance_figure([curve], 190, brief=True),
+        },
+        "html": html
+        | {"details": snippet("kinds/dependence_details.html", copula=copula, fit=fit)},
+    }
+
+
+def _dependence_seed(said: Chance | None, _: Fields, prompt: Prompt, __: str | None) -> Parts:
+    if said is None:
+        return {}
+    x, y, side = (prompt.options[name] for name in ("x", "y", "side"))
+    given, outcome = events(prompt)
+    # Always a Gaussian: the reference's own family would give the answer away.
+    scatter = copula_from_probability("gaussian", said.chance).scatter()
+    sentence = (
+        f"Of 100 cases where {x} is {given}, {y} is {outcome} in about {100 * said.chance:.0f}."
+    )
+    return {
+        "sentences": [sentence],
+        "figures": {"scatter": ranks_figure(scatter, x, y, side == "below")},
+    }
+
+
+_BY_KIND: dict[str, Callable[[Any, Fields, Prompt, str | None], Parts]] = {
+    "distribution": _distribution,
+    "dependence": _dependence,
+    "dependence_seed": _dependence_seed,
+}
+
+
+def feedback_json(entries: Entries, prompt: Prompt, family: str | None) -> Parts:
+    method, fields = METHODS[prompt.method], Fields(entries)
+    reading = method.read(fields, prompt)
+    read_rationale(fields)
+    blank: Parts = {"sentences": (), "misfit": "", "figures": {}, "html": {}}
+    parts = _BY_KIND[method.kind](reading.statement, fields, prompt, family)
+    return blank | parts | {"problems": fields.problems, "labels": reading.labels}

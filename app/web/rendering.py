@@ -18,10 +18,10 @@ from app.domain import limits
 from app.domain.analyses import SCHEME_LABELS
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries
-from app.domain.methods import METHODS
+from app.domain.methods import CONTINUOUS, METHODS
 from app.domain.numbers import exact, rounded, rounded_apart
 from app.domain.people import alias
-from app.domain.statement import misses
+from app.domain.scenarios import EFFECTS
 from app.domain.table import Table
 from app.formats.writing import write_csv
 from app.paths import TEMPLATES
@@ -69,10 +69,11 @@ _templates = Environment(
 _templates.globals |= {
     "static": static_url,
     "methods": METHODS,
+    "continuous": CONTINUOUS,
+    "effects": EFFECTS,
     "families": FAMILIES,
     "limits": limits,
     "alias": alias,
-    "misses": misses,
     "zip": zip,
     "scheme_labels": SCHEME_LABELS,
     "qr_code": _qr_code,
@@ -90,6 +91,10 @@ _templates.filters |= {
     "series": lambda number: f"series-{number % SERIES}",
     "json": lambda value: json.dumps(value, separators=(",", ":"), allow_nan=False),
 }
+
+
+def snippet(template: str, **context: Any) -> str:
+    return _templates.get_template(template).render(context)
 
 
 def fragment(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:

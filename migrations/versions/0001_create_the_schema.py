@@ -187,6 +187,8 @@ def upgrade() -> None:
         sa.Column("realization", sa.Double(), nullable=True),
         sa.Column("evidence_low", sa.Double(), nullable=True),
         sa.Column("evidence_high", sa.Double(), nullable=True),
+        sa.Column("reference", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("merged_map", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["study_id"], ["studies.id"], name=op.f("fk_questions_study_id"), ondelete="CASCADE"
         ),

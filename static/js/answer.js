@@ -3,6 +3,7 @@
 import { mountChips } from "./chips.js";
 import { feedbackFor, showVerdict } from "./feedback.js";
 import { held, post } from "./outbox.js";
+import { mountSlider } from "./slider.js";
 import { saver } from "./saving.js";
 
 const SENT = {
@@ -64,6 +65,7 @@ function previewSaver(url, report) {
 // Returns the form's saver, or nothing for a form that can no longer be changed.
 export function mountAnswer(form) {
   const url = form.dataset.answer;
+  form.querySelectorAll("[data-slider]").forEach(mountSlider);
   const refreshFeedback = feedbackFor(form);
   form.querySelectorAll("[data-chips]").forEach(mountChips);
   form.inert = false;
@@ -82,14 +84,14 @@ export function mountAnswer(form) {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !event.target.matches("input")) return;
-    const fields = [...form.querySelectorAll("input, textarea, .track")].filter((f) => f.offsetParent);
+    const fields = [...form.querySelectorAll("input[name], select, textarea, .track")].filter((f) => f.offsetParent);
     fields[fields.indexOf(event.target) + 1]?.focus();
     event.preventDefault();
   });
   form.addEventListener("click", ({ target }) => {
     if (target.dataset.fill) fill(form, JSON.parse(target.dataset.fill));
     if (target.dataset.fill || target.hasAttribute("data-adjust")) {
-      [...form.querySelectorAll(".entry input, .track")].find((field) => field.offsetParent).focus();
+      [...form.querySelectorAll(".entry input, .track")].find((field) => field.offsetParent)?.focus();
     }
     const withdraws = form.dataset.sent === "answer" || target.hasAttribute("data-has-earlier");
     if (target.dataset.send === "skip" && withdraws) {

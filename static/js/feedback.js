@@ -23,19 +23,31 @@ function showSentences(list, sentences) {
   );
 }
 
-function show(form, { labels, sentences, misfit, figure }) {
+const shownHtml = new WeakMap();
+
+function show(form, { labels, sentences, misfit, figures, html }) {
   for (const slot of form.querySelectorAll("[data-label]")) {
-    slot.textContent = labels[slot.dataset.label] ?? "";
+    const text = labels[slot.dataset.label] ?? "";
+    if (slot.textContent !== text) slot.textContent = text;
   }
   for (const part of form.querySelectorAll("[data-needs]")) part.hidden = !(part.dataset.needs in labels);
+  for (const slot of form.querySelectorAll("[data-html]")) {
+    // The server's own templates made this, with every user's text escaped.
+    const markup = html[slot.dataset.html] ?? "";
+    if (shownHtml.get(slot) !== markup) slot.innerHTML = markup;
+    shownHtml.set(slot, markup);
+  }
   showSentences(form.querySelector("[data-sentences]"), sentences);
   const warning = form.querySelector("[data-misfit]");
   warning.hidden = !misfit;
   warning.querySelector("p").textContent = misfit;
-  const curve = form.querySelector("[data-curve]");
-  curve.classList.toggle("stale", !figure);
-  form.querySelector("[data-no-curve]").hidden = Boolean(figure || curve.firstElementChild);
-  if (figure) draw(curve, JSON.stringify(figure));
+  for (const curve of form.querySelectorAll("[data-curve]")) {
+    const figure = figures[curve.dataset.curve];
+    curve.classList.toggle("stale", !figure);
+    curve.nextElementSibling.hidden = Boolean(figure || curve.firstElementChild);
+    if (figure) draw(curve, JSON.stringify(figure));
+  }
+  form.dispatchEvent(new CustomEvent("feedback:shown", { detail: labels }));
 }
 
 // Returns a function to call with the entries after each change. One request runs at a time.
@@ -54,7 +66,7 @@ export function feedbackFor(form) {
       const reply = await post(`${form.dataset.answer}/feedback`, entries).catch(() => ({}));
       if (reply.status !== 200) {
         // The curve on show no longer belongs to the entries.
-        form.querySelector("[data-curve]").classList.add("stale");
+        for (const curve of form.querySelectorAll("[data-curve]")) curve.classList.add("stale");
         showSentences(form.querySelector("[data-sentences]"), []);
         await sleep(2000);
         continue;

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from app.paths import TEMPLATES
 from tests.browser.conftest import LAPTOP, PHONE
-from tests.cast import Expert, Study, chips, find, quantiles
+from tests.cast import Expert, Study, chances, chips, find, quantiles
 from tests.server import wait_for
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -24,6 +24,10 @@ STAFF_PAGES = {
     "facilitator/questions": "{study}/questions",
     "facilitator/question": "{study}/questions/4",
     "facilitator/preview": "{study}/questions/1/preview",
+    "facilitator/dependence": "{study}/dependence/14",
+    "facilitator/dependence_seed": "{study}/dependence-seeds/12",
+    "facilitator/merge_maps": "{study}/dependence/14/map",
+    "analyst/dependence": "{study}/results/dependence",
     "facilitator/panel": "{study}/panel",
     "facilitator/expert": "{study}/panel/1",
     "facilitator/sessions": "{study}/sessions",
@@ -52,7 +56,8 @@ LAYOUTS = {"study", "expert/base", "analyst/bench"}
 
 def faults_on(page):
     page.wait_for_function(
-        "[...document.querySelectorAll('[data-figure]')].every(c => !c.offsetParent || c.firstChild)"
+        "[...document.querySelectorAll('[data-figure]')]"
+        ".every(chart => !chart.offsetParent || chart.firstChild)"
     )
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     page.evaluate(AXE.read_text())
@@ -127,6 +132,13 @@ def test_visitors_and_experts_pages(open_page, owner, connect, example, device, 
         expert.send("answer", entries)
         check()
         session.do("close", "next")
+    scenario = {"trigger0": "A sign", "cause0": "A cause", "effect0": "raises", "tail0": "yes"}
+    for question, entries in ((12, {"chance": 70}), (14, chances(70, 80, 30, **scenario))):
+        session.go_to(question).do("open")
+        expert.send("answer", entries)
+        check()
+        session.do("close", "reveal")
+        check()
     session.go_to(1)
     check()
     session.do("reveal")

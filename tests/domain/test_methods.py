@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.domain.answers import give_feedback, read_statement
+from app.domain.answers import read_statement
 from app.domain.errors import Invalid
+from app.domain.feedback import give_feedback
 from app.domain.forms import Fields
 from app.domain.methods import METHODS
 from app.domain.methods.chips import round_edges
@@ -24,6 +25,10 @@ def prompt(**entries):
     return read_definition({"text": "How much?"} | entries).prompt
 
 
+def feedback_on(entries, asked):
+    return give_feedback(read_statement(Fields(entries), asked), asked.quantity, None)
+
+
 def hybrid(lowest, likeliest, highest, *shares):
     ends = {"lowest": str(lowest), "likeliest": str(likeliest), "highest": str(highest)}
     return ends | {f"p{index}": str(share) for index, share in enumerate(shares)}
@@ -38,7 +43,7 @@ def hybrid(lowest, likeliest, highest, *shares):
     ],
 )
 def test_typed_answers_give_the_betas_that_scipy_finds(method, entries, beta):
-    fit = give_feedback(entries, prompt(method=method, **UNIT), None).curve
+    fit = feedback_on(entries, prompt(method=method, **UNIT)).curve
     assert tuple(fit.parameters.values()) == pytest.approx(beta, abs=1e-3)
 
 
@@ -68,7 +73,7 @@ def test_answers_as_people_give_them_just_work(definition, entries, median):
     assert statement.quantiles([0.5], asked.quantity) == pytest.approx([median])
     feedback = feedback_json(entries, asked, None)
     assert len(set(feedback["sentences"])) == 3
-    assert json.dumps(feedback["figure"], allow_nan=False) != "null"
+    assert json.dumps(feedback["figures"]["curve"], allow_nan=False)
 
 
 @pytest.mark.parametrize(
@@ -97,14 +102,14 @@ def test_a_wrong_answer_is_explained_at_its_field(definition, entries, field, me
 
 
 def test_blanks_are_no_problem_while_typing_and_a_few_chips_draw_a_curve():
-    assert give_feedback({"q0": "5"}, prompt(), None).problems == {}
-    assert give_feedback(chips(0, 1), prompt(method="chips", **PERCENT), None).sentences
+    assert feedback_json({"q0": "5"}, prompt(), None)["problems"] == {}
+    assert feedback_json(chips(0, 1), prompt(method="chips", **PERCENT), None)["sentences"]
 
 
 def test_two_camps_are_told_of_the_misfit_and_can_keep_their_shape():
     asked, entries = prompt(method="chips", **PERCENT), chips(0, 10, 0, 0, 0, 0, 0, 0, 10)
-    assert "cannot follow" in give_feedback(entries, asked, None).misfit
-    kept = give_feedback(entries | {"keep_shape": "yes"}, asked, None)
+    assert "cannot follow" in feedback_on(entries, asked).misfit
+    kept = feedback_on(entries | {"keep_shape": "yes"}, asked)
     assert kept.sentences[0] == "You think there is a 1 in 10 chance that it is below 12%."
 
 
@@ -160,7 +165,7 @@ def test_any_valid_answer_gets_feedback_within_the_limits(values, definition, by
     entries = (hybrid(*values, 10, 0, 60, 30) if by_hybrid else quantiles(*values)) | {
         "keep_shape": keep
     }
-    low, high = give_feedback(entries, asked, None).curve.ppf([0.01, 0.99])
+    low, high = feedback_on(entries, asked).curve.ppf([0.01, 0.99])
     assert asked.quantity.support[0] <= low <= high <= asked.quantity.support[1]
     assert json.dumps(feedback_json(entries, asked, None), allow_nan=False)
 
@@ -185,3 +190,14 @@ def test_aliases_and_namesakes():
     names = distinct_names([(0, "Same"), (1, "same"), (2, "Same (Expert A)"), (3, "Other")])
     assert len({name.casefold() for name in names.values()}) == 4
     assert names[3] == "Other"
+
+
+def test_a_rare_event_on_a_log_scale_keeps_its_upper_tail():
+    """The answer is a lognormal's own quantiles, which no beta has."""
+    curve = feedback_on(quantiles(1e-6, 1e-4, 1e-2), prompt(scale="log", **UNIT)).curve
+    assert curve.ppf([0.05, 0.5, 0.95]) == pytest.approx([1e-6, 1e-4, 1e-2], rel=0.02)
+
+
+def test_bins_that_came_from_the_limits_follow_them():
+    entries = definition_entries(read_definition({"text": "?", "method": "chips"} | PERCENT))
+    assert read_definition(entries | {"upper": "1000"}).prompt.options["range"] == [0, 1000]

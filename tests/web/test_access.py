@@ -9,7 +9,8 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from app.services.bench import RESULT_TABLES
-from tests.cast import PERCENT, Expert, Study, find, invite, quantiles
+from app.services.dependence_tables import DEPENDENCE_TABLES
+from tests.cast import PERCENT, Expert, Study, chances, find, invite, quantiles
 
 ROLES = ("stranger", "expert", "outsider", "analyst", "facilitator", "owner")
 ANYONE = set(ROLES)
@@ -25,7 +26,8 @@ ROUTES = [
     (
         ANYONE,
         "",
-        "GET / /healthz /signin /static/{version}/{name} /welcome/{token} /join/{token} /expert/{token}",
+        "GET / /healthz /signin /static/{version}/{name}"
+        " /welcome/{token} /join/{token} /expert/{token}",
     ),
     (ANYONE, "", "POST /signin /welcome/{token} /join/{token} /expert/{token}"),
     ({"expert"}, SEAT, "GET . /stage /next /events"),
@@ -40,6 +42,15 @@ ROUTES = [
         MEMBERS,
         STUDY + "/analyses",
         "GET . /{analysis_id} /{analysis_id}/progress /{analysis_id}/{name}.csv",
+    ),
+    (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
+    (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),
+    (FACILITATORS, STUDY + "/dependence-seeds", "GET /new /{question_id}"),
+    (FACILITATORS, STUDY + "/dependence", "POST /new /{question_id} /{question_id}/map"),
+    (
+        FACILITATORS,
+        STUDY + "/dependence-seeds",
+        "POST /new /{question_id} /{question_id}/reference /{question_id}/data",
     ),
     (FACILITATORS, STUDY, "GET /events /settings /log /log.csv /archive /import"),
     (FACILITATORS, STUDY + "/questions", "GET . /new /{question_id} /{question_id}/preview"),
@@ -67,7 +78,7 @@ KNOWN = [
     for path in line.split()[1:]
 ]
 TABLES = {
-    "/files/": ["answers", "every-round", "fits", *RESULT_TABLES],
+    "/files/": ["answers", "every-round", "fits", *RESULT_TABLES, *DEPENDENCE_TABLES],
     "/question/": ["ranges", "fits", "pools", "curve", "samples"],
     "/analyses/": ["scores", "weights", "bins", "pools"],
     "/templates/": ["questions", "experts", "answers"],
@@ -82,7 +93,7 @@ NAME, REALIZATION, ANSWER, RATIONALE, DRAFT = (
     "Plantedreason",
     "31.415",
 )
-UNASKED = "Plantedquestion"
+UNASKED, SCENARIO, REFERENCE = "Plantedquestion", "Plantedscenario", "77.7"
 
 
 @dataclass
@@ -107,7 +118,11 @@ def world(owner, connect):
     )
     study.add(UNASKED, key=f"key {MARKUP}")
     expert, other = (Expert(connect(), study.join_path, n) for n in ("Reader", f"{NAME} {MARKUP}"))
-    session = study.start().do("open")
+    pair = study.add_pair(MARKUP, "the other", key="pair")
+    pair_seed = study.add_dependence_seed(x=MARKUP, measure="chance", value=REFERENCE)
+    session = study.start().go_to(pair).do("open")
+    other.answer(chances(70, 80, 30, trigger0=f"{SCENARIO} {MARKUP}"))
+    session.go_to(question).do("open")
     expert.answer(quantiles(1, 2, 3))
     other.answer(quantiles(10, ANSWER, 70, rationale=f"{RATIONALE} {MARKUP}"))
     other.send("draft", quantiles(10, DRAFT, 70))
@@ -136,9 +151,11 @@ def world(owner, connect):
         "analysis_id": str(analysis.url).rsplit("/")[-1],
         "account_id": 3,
         "version": "any",
+        "/dependence/": pair,
+        "/dependence-seeds/": pair_seed,
     }
     private = [NAME, other.personal_path.rsplit("/")[-1]]
-    everything = [*private, REALIZATION, ANSWER, RATIONALE, DRAFT, UNASKED]
+    everything = [*private, REALIZATION, ANSWER, RATIONALE, DRAFT, UNASKED, SCENARIO, REFERENCE]
     secrets = dict.fromkeys(("stranger", "expert", "outsider"), everything)
     secrets |= {"analyst": [*private, DRAFT, tokens["join"]], "presenter": everything}
     return World(clients, study, values, tokens, secrets)
@@ -147,7 +164,11 @@ def world(owner, connect):
 def addresses(world, path, values=None):
     names = next((names for part, names in TABLES.items() if part in path), [""])
     token = world.tokens.get(path.split("/")[1])
-    filled = (path.format(**values or world.values, name=name, token=token) for name in names)
+    values = values or world.values
+    values = values | {
+        "question_id": values[part] for part in values if part[0] == "/" and part in path
+    }
+    filled = (path.format(**values, name=name, token=token) for name in names)
     return list(dict.fromkeys(filled))
 
 
@@ -161,7 +182,7 @@ def everything_in(response):
 
 
 def ask(client, method, address):
-    params = {"key": "seed", "step": 0, "move": "open"}
+    params = {"key": "seed", "pair": "pair", "step": 0, "move": "open"}
     return client.request(method, address, params=params, follow_redirects=False)
 
 

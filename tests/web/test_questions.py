@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.cast import PERCENT, chips, quantiles, text_of
+from tests.cast import PERCENT, chips, find, quantiles, text_of
 
 
 def order(study):
@@ -84,12 +84,58 @@ def test_rewording_opens_a_new_round_and_keeps_the_old_one(study, answered):
     ]
 
 
-def test_a_corrected_spelling_keeps_answers_but_a_new_unit_never_does(study, answered):
-    question, _, _ = answered
-    study.edit(question, text="The first wording, corrected?", same_meaning="yes")
-    assert len(study.counted()) == 1
+def test_a_correction_keeps_the_round_with_its_answers_and_drafts(study, answered):
+    question, expert, session = answered
+    expert.send("draft", quantiles(11, 21, 31))
+    study.edit(question, text="The wording, corrected?", unit="per cent", same_meaning="yes")
+    assert "The wording, corrected?" in expert.page().text
+    assert 'value="21"' in expert.page().text
+    assert "1 of 1 has answered" in text_of(session.console())
+    assert [(row["round"], row["unit"]) for row in study.counted()] == [("1", "per cent")]
+    assert "It read “The first wording?”" in text_of(study.get("/log"))
+
+
+def test_answers_cannot_count_outside_corrected_limits(study, answered):
+    response = study.edit(answered[0], upper="25", same_meaning="yes")
+    assert "one reaches 30. It cannot be above 25%" in text_of(response)
+
+
+def test_a_new_unit_sets_answers_aside_until_it_is_undone(study, answered):
+    question, expert, session = answered
+    expert.send("draft", quantiles(11, 21, 31))
     study.edit(question, unit="per 1000")
     assert study.counted() == []
+    assert "It answers an earlier wording" in session.console().text
+    study.edit(question, unit="%")
+    assert len(study.counted()) == 1
+
+
+def test_an_editor_opened_before_the_answers_cannot_set_them_aside_unwarned(study, join):
+    question, expert = study.add("The first wording?"), join("Someone")
+    stamp = find(r'name="stamp" value="(\w+)"', study.get(f"/questions/{question}"))
+    study.start().do("open")
+    expert.answer(quantiles(10, 20, 30))
+    response = study.edit(question, text="Reworded?", stamp=stamp)
+    assert "after you opened this page" in response.text
+    assert "Reworded?" in response.text
+    assert len(study.counted()) == 1
+
+
+def test_a_revealed_seed_cannot_be_reworded(study, answered):
+    question, _, session = answered
+    study.edit(question, role="seed", realization="25")
+    session.do("close", "reveal")
+    assert "duplicate it" in study.edit(question, text="Reworded?").text
+    assert len(study.counted()) == 1
+
+
+def test_a_seed_made_a_target_keeps_its_realization_out_of_sight(study, answered):
+    question, _, session = answered
+    study.edit(question, role="seed", realization="25.5")
+    study.edit(question, role="target")
+    assert study.counted()[0]["realization"] == ""
+    assert "true value" not in session.do("close", "reveal").console().text
+    assert 'value="25.5"' in study.get(f"/questions/{question}").text
 
 
 def test_a_new_method_asks_again_and_earlier_answers_count_until_replaced(study, answered):

@@ -234,3 +234,30 @@ def test_the_workbook_holds_every_table(example):
     assert {"answers", "every-round", "fits", "scores", "pools", "settings"} <= set(
         book.sheet_names
     )
+
+
+def test_a_target_at_other_levels_changes_no_weight(study, camps):
+    [question] = study.definitions
+    study.edit(question, role="seed", realization="19")
+    before = study.table("weights")
+    target = study.add(levels="tertiles")
+    study.running().go_to(target).do("open")
+    camps[0].answer(quantiles(1, 2, 3))
+    assert [row["global"] for row in study.table("weights")] == [row["global"] for row in before]
+    assert "q95" in study.table("pools")[0]
+
+
+def test_equal_weights_never_stand_in_for_others_unannounced(example):
+    page = example.get("/results", cutoff="0.99")
+    assert "Equal weights are shown" in page.text
+    assert 'value="global" checked' in page.text
+    assert example.get("/files/pooled-quantiles.csv", cutoff="0.99").status_code == 409
+
+
+def test_results_name_unsent_drafts_and_answers_carried_over(study, camps):
+    session = study.running().do("close", "ask_again")
+    camps[0].send("draft", chips(20))
+    session.do("close")
+    notes = text_of(study.get("/results"))
+    assert "Drafts that were never sent do not count" in notes
+    assert "their earlier answers count: “share”" in notes

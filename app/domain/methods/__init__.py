@@ -2,6 +2,9 @@
 
 from app.domain.methods.base import Method
 from app.domain.methods.chips import Chips
+from app.domain.methods.continuous import Continuous
+from app.domain.methods.dependence import Dependence
+from app.domain.methods.dependence_seed import DependenceSeed
 from app.domain.methods.hybrid import Hybrid
 from app.domain.methods.quantiles import Quantiles
 
@@ -9,5 +12,8 @@ _ALL: list[Method] = [
     Quantiles(),
     Chips(),
     Hybrid(),
+    Dependence(),
+    DependenceSeed(),
 ]
 METHODS = {method.key: method for method in _ALL}
+CONTINUOUS = {method.key: method for method in _ALL if isinstance(method, Continuous)}

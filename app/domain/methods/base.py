@@ -3,32 +3,41 @@
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from app.domain.errors import Refused
 from app.domain.forms import Fields
+from app.domain.numbers import parse_number
 from app.domain.prompt import Prompt
-from app.domain.quantity import Quantity
-from app.domain.statement import Statement
+
+
+class Said(Protocol):
+    """An answer's content. `summary` is the answer in its method's own terms."""
+
+    @property
+    def summary(self) -> str: ...
+
+    def to_json(self) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True)
 class Reading:
     """What a form says so far: a statement once there is enough to draw, and labels to show."""
 
-    statement: Statement | None = None
+    statement: Said | None = None
     labels: dict[str, str] = field(default_factory=dict)
 
 
 class Method(Protocol):
-    """A way of answering. Its fields are in templates/methods/<key>.html."""
+    """A way of answering.
+
+    Methods of one `kind` give the same sort of answer, and share their feedback, reveal and
+    analysis. An expert's form is templates/kinds/<kind>.html. `editor` is the path, within a
+    study, of the page where its questions are defined.
+    """
 
     key: str
+    kind: str
     label: str
-    summary: str
-
-    def read_options(self, fields: Fields, quantity: Quantity) -> dict[str, Any]:
-        """The facilitator's choices for this method."""
-
-    def option_entries(self, options: dict[str, Any]) -> dict[str, str]:
-        """The form entries that `read_options` turns into `options`."""
+    editor: str
 
     def field_names(self, prompt: Prompt) -> list[str]:
         """The fields that an expert fills in."""
@@ -36,17 +45,21 @@ class Method(Protocol):
     def read(self, fields: Fields, prompt: Prompt) -> Reading:
         """An expert's entries. What is wrong or still missing is noted in `fields`."""
 
+    def load(self, stored: dict[str, Any]) -> Said:
+        """A statement from its JSON."""
 
-def read_extremes(fields: Fields, quantity: Quantity) -> tuple[float, float] | None:
-    """The expert's lowest and highest plausible values."""
-    lowest = fields.value("lowest", quantity.read, needed="Enter your lowest plausible value.")
-    highest = fields.value("highest", quantity.read, needed="Enter your highest plausible value.")
-    if lowest is None or highest is None:
-        return None
-    if highest <= lowest:
-        fields.problems["highest"] = "This must be above your lowest value."
-    elif highest - lowest < 1e-8 * max(abs(lowest), abs(highest), 1e-90):
-        fields.problems["highest"] = "This is too close to your lowest value to split the range."
-    else:
-        return lowest, highest
-    return None
+    def wording(self, prompt: Prompt) -> str:
+        """All the facilitator's words that an expert reads."""
+
+    def meaning(self, prompt: Prompt) -> object:
+        """What, besides the wording, must stay the same for earlier answers to count."""
+
+    def facts(self, prompt: Prompt) -> str:
+        """A line to show under the question, such as its limits."""
+
+
+def read_percent(text: str) -> float:
+    value = parse_number(text)
+    if not 0 <= value <= 100:
+        raise Refused("Enter a probability from 0 to 100%.")
+    return value

@@ -6,7 +6,7 @@ from typing import Any
 
 from app.domain.forms import Fields
 from app.domain.limits import MAX_BINS, MAX_CHIPS
-from app.domain.methods.base import Reading, read_extremes
+from app.domain.methods.continuous import Continuous, read_extremes
 from app.domain.numbers import exact
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
@@ -47,7 +47,7 @@ def round_edges(low: float, high: float, bins: int, quantity: Quantity) -> list[
     return [min(max(edge, lower), upper) for edge in edges]
 
 
-class Chips:
+class Chips(Continuous):
     key = "chips"
     label = "Chips and bins"
     summary = "Experts spread chips over bins to build a histogram. Visual, with no typing."
@@ -75,14 +75,17 @@ class Chips:
         fields.problems |= {f"bins_{name}": text for name, text in typed.problems.items()}
         return list(extremes) if extremes else None
 
-    def option_entries(self, options: dict[str, Any]) -> dict[str, str]:
+    def option_entries(self, options: dict[str, Any], quantity: Quantity) -> dict[str, str]:
         entries = {"bins": str(options["bins"]), "chips": str(options["chips"])}
+        # Ends that came from the limits stay blank, so that they follow a change of limits.
+        if options["range"] == self._fixed_range(Fields({}), quantity):
+            return entries
         if options["range"] is None:
             return entries | {"own_range": "yes"}
         low, high = options["range"]
         return entries | {"bins_lowest": exact(low), "bins_highest": exact(high)}
 
-    def field_names(self, prompt: Prompt) -> list[str]:
+    def own_fields(self, prompt: Prompt) -> list[str]:
         own_range = [] if prompt.options["range"] else ["lowest", "highest"]
         return own_range + [f"c{index}" for index in range(prompt.options["bins"])]
 
@@ -93,10 +96,12 @@ class Chips:
         extremes = read_extremes(fields, quantity)
         return round_edges(*extremes, bins, quantity) if extremes else None
 
-    def read(self, fields: Fields, prompt: Prompt) -> Reading:
+    def read_points(
+        self, fields: Fields, prompt: Prompt
+    ) -> tuple[Statement | None, dict[str, str]]:
         edges = self._edges(fields, prompt)
         if edges is None:
-            return Reading()
+            return None, {}
         total = prompt.options["chips"]
         labels = {
             f"c{index}": f"{exact(start)} to {exact(end)}"
@@ -109,9 +114,9 @@ class Chips:
         elif placed < total:
             fields.missing["chips"] = f"Place all {total} chips: you have {total - placed} left."
         if fields.problems or not placed:
-            return Reading(labels=labels)
+            return None, labels
         below = (0.0, *(count / placed for count in accumulate(counts)))
         summary = "Chips " + "; ".join(
             f"{label}: {count}" for label, count in zip(labels.values(), counts, strict=True)
         )
-        return Reading(Statement(tuple(edges), below, summary), labels)
+        return Statement(tuple(edges), below, summary), labels

@@ -1,14 +1,12 @@
 """Hybrid intervals (Grigore et al. 2016): three values, then a probability for four intervals."""
 
 from itertools import accumulate, pairwise
-from typing import Any
 
-from app.domain.errors import Refused
 from app.domain.forms import Fields
-from app.domain.methods.base import Reading, read_extremes
-from app.domain.numbers import exact, parse_number
+from app.domain.methods.base import read_percent
+from app.domain.methods.continuous import Continuous, read_extremes
+from app.domain.numbers import exact
 from app.domain.prompt import Prompt
-from app.domain.quantity import Quantity
 from app.domain.statement import Statement
 
 _SHARES = ["p0", "p1", "p2", "p3"]
@@ -21,36 +19,25 @@ def interval_edges(lowest: float, likeliest: float, highest: float) -> list[floa
     return [float(exact(edge)) for edge in edges]
 
 
-def _read_percent(text: str) -> float:
-    value = parse_number(text)
-    if not 0 <= value <= 100:
-        raise Refused("Enter a probability from 0 to 100%.")
-    return value
-
-
-class Hybrid:
+class Hybrid(Continuous):
     key = "hybrid"
     label = "Hybrid intervals"
     summary = "Lowest, highest and most likely values, then a probability for four intervals."
 
-    def read_options(self, fields: Fields, quantity: Quantity) -> dict[str, Any]:
-        return {}
-
-    def option_entries(self, options: dict[str, Any]) -> dict[str, str]:
-        return {}
-
-    def field_names(self, prompt: Prompt) -> list[str]:
+    def own_fields(self, prompt: Prompt) -> list[str]:
         return ["lowest", "highest", "likeliest", *_SHARES]
 
-    def read(self, fields: Fields, prompt: Prompt) -> Reading:
+    def read_points(
+        self, fields: Fields, prompt: Prompt
+    ) -> tuple[Statement | None, dict[str, str]]:
         quantity = prompt.quantity
         extremes = read_extremes(fields, quantity)
         likeliest = fields.value("likeliest", quantity.read, needed="Enter your most likely value.")
         if extremes is None or likeliest is None:
-            return Reading()
+            return None, {}
         if not extremes[0] <= likeliest <= extremes[1]:
             fields.problems["likeliest"] = "This must lie between your lowest and highest values."
-            return Reading()
+            return None, {}
 
         edges = interval_edges(extremes[0], likeliest, extremes[1])
         labels = {
@@ -58,19 +45,19 @@ class Hybrid:
             for name, (start, end) in zip(_SHARES, pairwise(edges), strict=True)
         }
         typed = [
-            fields.value(n, _read_percent, needed="Enter a probability, or 0.") for n in _SHARES
+            fields.value(n, read_percent, needed="Enter a probability, or 0.") for n in _SHARES
         ]
         shares = [share for share in typed if share is not None]
         total = sum(shares)
         labels["total"] = f"Total: {exact(total)}% of 100%"
         if len(shares) < len(_SHARES):
-            return Reading(labels=labels)
+            return None, labels
         if abs(total - 100) > 1e-6:
             advice = "Add" if total < 100 else "Take away"
             fields.problems["total"] = (
                 f"These add to {exact(total)}%, not 100%. {advice} {abs(100 - total):.6g}."
             )
-            return Reading(labels=labels)
+            return None, labels
 
         below = (0.0, *(round(share / total, 12) for share in accumulate(shares)))
         summary = (
@@ -80,4 +67,4 @@ class Hybrid:
             f"{exact(start)} to {exact(end)}: {exact(share)}%"
             for (start, end), share in zip(pairwise(edges), shares, strict=True)
         )
-        return Reading(Statement(tuple(edges), below, summary), labels)
+        return Statement(tuple(edges), below, summary), labels

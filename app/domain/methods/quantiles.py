@@ -8,7 +8,7 @@ from typing import Any
 from app.domain.errors import Refused
 from app.domain.forms import Fields
 from app.domain.limits import MAX_LEVELS
-from app.domain.methods.base import Reading
+from app.domain.methods.continuous import Continuous
 from app.domain.numbers import exact, parse_number, rounded
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
@@ -52,7 +52,7 @@ def quantile_statement(levels: Sequence[float], values: Sequence[float]) -> Stat
     return Statement(tuple(values), tuple(levels), "Quantiles " + "; ".join(said))
 
 
-class Quantiles:
+class Quantiles(Continuous):
     key = "quantiles"
     label = "Quantiles"
     summary = "A low, a high and a middle value. Quick, and usual for the Classical Model."
@@ -64,20 +64,20 @@ class Quantiles:
             return {"levels": fields.value("custom_levels", read_levels, needed=needed)}
         return {"levels": fields.choice("levels", PRESETS, "three")[1]}
 
-    def option_entries(self, options: dict[str, Any]) -> dict[str, str]:
+    def option_entries(self, options: dict[str, Any], quantity: Quantity) -> dict[str, str]:
         for key, (_, levels) in PRESETS.items():
             if levels == options["levels"]:
                 return {"levels": key}
         typed = " ".join(f"{exact(level * 100)}%" for level in options["levels"])
         return {"levels": "custom", "custom_levels": typed}
 
-    def field_names(self, prompt: Prompt) -> list[str]:
+    def own_fields(self, prompt: Prompt) -> list[str]:
         return [f"q{index}" for index in range(len(prompt.options["levels"]))]
 
     def asked(self, prompt: Prompt) -> list[tuple[str, str, str]]:
         """Each level's field, label and hint: outermost first, so the middle is no anchor."""
         levels = prompt.options["levels"]
-        named = zip(self.field_names(prompt), levels, strict=True)
+        named = zip(self.own_fields(prompt), levels, strict=True)
         ordered = sorted(named, key=lambda pair: (round(min(pair[1], 1 - pair[1]), 9), pair[1]))
         return [(name, *self._wording(level, levels)) for name, level in ordered]
 
@@ -92,11 +92,13 @@ class Quantiles:
             f"A {chance} chance that it is {direction} this.",
         )
 
-    def read(self, fields: Fields, prompt: Prompt) -> Reading:
+    def read_points(
+        self, fields: Fields, prompt: Prompt
+    ) -> tuple[Statement | None, dict[str, str]]:
         levels = prompt.options["levels"]
         given = [
             (name, level, value)
-            for name, level in zip(self.field_names(prompt), levels, strict=True)
+            for name, level in zip(self.own_fields(prompt), levels, strict=True)
             if (value := fields.value(name, prompt.quantity.read, needed="Enter a value."))
             is not None
         ]
@@ -109,5 +111,5 @@ class Quantiles:
                     f"This must be {side} your {_percent(other[1])} value, {exact(other[2])}."
                 )
         if fields.problems or fields.missing:
-            return Reading()
-        return Reading(quantile_statement(levels, [value for _, _, value in given]))
+            return None, {}
+        return quantile_statement(levels, [value for _, _, value in given]), {}

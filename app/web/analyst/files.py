@@ -1,10 +1,12 @@
 """Downloads of a study's tables, workbook, Excalibur files and archive."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import NotFound
+from app.domain.limits import MAX_WORKBOOK_FITS
 from app.domain.table import Table
 from app.formats.answers import answers_table
 from app.formats.archive import SUFFIX, write_archive, write_zip
@@ -13,6 +15,8 @@ from app.formats.writing import write_workbook
 from app.services import archives
 from app.services.bench import RESULT_TABLES, fits_table
 from app.services.changes import Staff
+from app.services.dependence import analyse_dependence, has_dependence
+from app.services.dependence_tables import DEPENDENCE_TABLES
 from app.services.record import every_answer
 from app.services.studies import log_table, note_export
 from app.store.engine import Db
@@ -35,7 +39,7 @@ _ANSWER_TABLES: dict[str, Callable[[Db, Staff, Asked], Table]] = {
 
 @router.get("")
 def files_page(request: Request, asked: BenchAsked) -> Response:
-    return page(request, "analyst/files.html", asked=asked)
+    return page(request, "analyst/files.html", asked=asked, dependence=has_dependence(asked.record))
 
 
 @router.get("/{name}.csv")
@@ -44,6 +48,8 @@ def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response
         made = _ANSWER_TABLES[name](db, staff, asked)
     elif name in RESULT_TABLES:
         made = RESULT_TABLES[name](asked.bench())
+    elif name in DEPENDENCE_TABLES:
+        made = DEPENDENCE_TABLES[name](analyse_dependence(asked.record, asked.entries))
     else:
         raise NotFound("There is no such table.")
     note_export(db, staff, f"{name}.csv")
@@ -52,9 +58,15 @@ def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response
 
 @router.get("/workbook.xlsx")
 def workbook(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
-    bench = asked.bench()
-    sheets = {name: make(db, staff, asked) for name, make in _ANSWER_TABLES.items()}
-    sheets |= {name: make(bench) for name, make in RESULT_TABLES.items()}
+    slow = {"fits"} if len(asked.record.statements) > MAX_WORKBOOK_FITS else set()
+    sheets = {n: make(db, staff, asked) for n, make in _ANSWER_TABLES.items() if n not in slow}
+    if asked.record.statements:
+        bench = asked.bench()
+        bench = replace(bench, wanted=bench.scheme)  # The settings sheet names it.
+        sheets |= {name: make(bench) for name, make in RESULT_TABLES.items()}
+    if has_dependence(asked.record):
+        dependence = analyse_dependence(asked.record, asked.entries)
+        sheets |= {name: make(dependence) for name, make in DEPENDENCE_TABLES.items()}
     note_export(db, staff, "the workbook")
     return download(write_workbook(sheets), f"{staff.study.title}.xlsx", _XLSX)
 

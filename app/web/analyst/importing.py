@@ -1,17 +1,15 @@
 """Importing files. The browser sends them twice, for the preview and to confirm it, so nothing is
 stored in between."""
 
-from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from fastapi import APIRouter, Depends, Request, Response
-from starlette.datastructures import UploadFile
+from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import NotFound, Refused
 from app.domain.forms import Fields
-from app.domain.limits import MAX_FORM_BYTES, MAX_NAME, MAX_UPLOAD_BYTES
+from app.domain.limits import MAX_NAME
 from app.domain.people import AccountRole
 from app.formats.archive import SUFFIX, Rows, read_archive
 from app.formats.templates import TEMPLATES
@@ -21,30 +19,12 @@ from app.services.changes import Staff
 from app.store.engine import Db
 from app.store.tables import Account
 from app.web.access import Facilitator, SignedIn
-from app.web.rendering import csv_download, fragment, page, problems_of, redirect
+from app.web.rendering import csv_download, fragment, page, problems_of
 from app.web.site import DbHandle, LinkKey
+from app.web.uploads import MAX_BODY, Files, Sent, leave_upload
 
-router = APIRouter(prefix="/import", max_body_size=MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
-into_study = APIRouter(prefix="/import", max_body_size=MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
-
-
-@dataclass(frozen=True)
-class _Sent:
-    files: list[tuple[str, bytes]]
-    entries: dict[str, str]
-
-
-async def _read_files(request: Request) -> _Sent:
-    async with request.form() as form:
-        uploads = [f for f in form.getlist("files") if isinstance(f, UploadFile) and f.filename]
-        files = {PurePath(str(f.filename)).name: await f.read() for f in uploads}
-        entries = {
-            n: value.replace("\0", "") for n, value in form.items() if isinstance(value, str)
-        }
-    return _Sent(list(files.items()), entries)
-
-
-Sent = Annotated[_Sent, Depends(_read_files)]
+router = APIRouter(prefix="/import", max_body_size=MAX_BODY)
+into_study = APIRouter(prefix="/import", max_body_size=MAX_BODY)
 
 
 @router.get("")
@@ -75,7 +55,7 @@ def import_into(
 
 
 def _import(
-    request: Request, db: Db, key: bytes, account: Account, staff: Staff | None, sent: _Sent
+    request: Request, db: Db, key: bytes, account: Account, staff: Staff | None, sent: Files
 ) -> Response:
     preview: dict[str, Any] = {"upload": None, "archive": None}
     entries = dict(sent.entries)
@@ -106,13 +86,10 @@ def _import(
         return fragment(
             request, "analyst/import_preview.html", entries=entries, problems=problems, **preview
         )
-    response = redirect(request, url, notice)
-    if "hx-request" in request.headers:
-        response.status_code, response.headers["HX-Redirect"] = 200, url
-    return response
+    return leave_upload(request, url, notice)
 
 
-def _read(sent: _Sent, account: Account, staff: Staff | None) -> Upload | Rows:
+def _read(sent: Files, account: Account, staff: Staff | None) -> Upload | Rows:
     if len(sent.files) == 1 and sent.files[0][0].lower().endswith(SUFFIX):
         return read_archive(*sent.files[0])
     upload = read_upload(sent.files)

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Refused
+from app.services.dependence import has_dependence
 from app.store.sessions import sessions
 from app.web.access import Member
 from app.web.analyst.bench import BenchAsked, bench_page, refused_settings
@@ -26,6 +27,8 @@ def study_home(request: Request, db: DbHandle, staff: Member) -> Response:
 @router.get("/results")
 def results_page(request: Request, asked: BenchAsked) -> Response:
     if not asked.record.statements:
+        if has_dependence(asked.record):
+            return redirect(request, f"{request.url.path}/dependence{asked.query()}")
         return page(request, "analyst/no_answers.html", notes=asked.record.notes)
     try:
         bench = asked.bench()

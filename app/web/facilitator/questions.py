@@ -8,10 +8,12 @@ from fastapi.responses import JSONResponse
 from app.domain.answers import read_rationale, read_statement
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Fields
+from app.domain.methods import CONTINUOUS, METHODS
 from app.domain.quantity import Role
 from app.domain.questions import definition_entries, read_definition
 from app.services import questions
 from app.services.changes import Staff
+from app.services.editing import edit_question, editor_stamp
 from app.services.questions import definition_of, question_in
 from app.services.stage import Asked
 from app.store import answers, studies
@@ -44,7 +46,7 @@ def list_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
 @router.get("/new")
 def new_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
     """Starts from the last question's method, since a study usually keeps to one."""
-    earlier = studies.questions(db, staff.study.id)
+    earlier = [q for q in studies.questions(db, staff.study.id) if q.prompt["method"] in CONTINUOUS]
     last = definition_entries(definition_of(earlier[-1])) if earlier else {}
     entries = {name: last[name] for name in _CARRIED_OVER if name in last}
     return page(request, _EDITOR, entries=entries, question=None, answered=False)
@@ -56,10 +58,10 @@ def add(request: Request, db: DbHandle, staff: Facilitator, entries: Posted) -> 
         [question] = questions.add_questions(db, staff, [read_definition(entries)])
     except Refused as refusal:
         return form_again(request, _EDITOR, entries, refusal, question=None, answered=False)
-    return _onward(request, staff, entries, question.id, f"{question.key} is added.")
+    return onward(request, staff, entries, question.id, f"{question.key} is added.")
 
 
-def _onward(
+def onward(
     request: Request, staff: Staff, entries: dict[str, str], question_id: int, notice: str
 ) -> Response:
     then = {"another": "/new", "preview": f"/{question_id}/preview"}.get(
@@ -68,15 +70,23 @@ def _onward(
     return redirect(request, _list_url(staff) + then, notice)
 
 
-def _editing(db: Db, staff: Staff, question_id: int) -> dict[str, Any]:
+def editing(db: Db, staff: Staff, question_id: int) -> dict[str, Any]:
     question = question_in(db, staff.study, question_id)
-    return {"question": question, "answered": questions.has_answers(db, question)}
+    return {
+        "question": question,
+        "answered": questions.has_answers(db, question),
+        "stamp": editor_stamp(db, question),
+    }
 
 
 @router.get("/{question_id:id}")
 def edit_page(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
-    context = _editing(db, staff, question_id)
-    entries = definition_entries(definition_of(context["question"]))
+    context = editing(db, staff, question_id)
+    definition = definition_of(context["question"])
+    if definition.prompt.method not in CONTINUOUS:
+        editor = METHODS[definition.prompt.method].editor
+        return redirect(request, f"/studies/{staff.study.id}/{editor}/{question_id}")
+    entries = definition_entries(definition)
     return page(request, _EDITOR, entries=entries, **context)
 
 
@@ -86,15 +96,15 @@ def edit(
 ) -> Response:
     try:
         definition = read_definition(entries)
-        set_aside = questions.edit_question(
-            db, staff, question_id, definition, same_meaning="same_meaning" in entries
-        )
-    except Invalid as refusal:
-        return form_again(request, _EDITOR, entries, refusal, **_editing(db, staff, question_id))
-    notice = "The question is saved."
-    if set_aside:
-        notice += " It will be asked in a new round. Earlier answers are kept, but no longer count."
-    return _onward(request, staff, entries, question_id, notice)
+        set_aside = edit_question(db, staff, question_id, definition, entries)
+    except Refused as refusal:
+        return form_again(request, _EDITOR, entries, refusal, **editing(db, staff, question_id))
+    return onward(request, staff, entries, question_id, saved_notice(set_aside))
+
+
+def saved_notice(set_aside: bool) -> str:
+    sequel = " It will be asked in a new round. Earlier answers are kept, but no longer count."
+    return "The question is saved." + sequel * set_aside
 
 
 @router.post("/{question_id:id}/duplicate")

@@ -1,0 +1,68 @@
+"""A quantity of a dependence question, frozen so that all experts work from the same numbers."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from app.domain.numbers import rounded_apart
+from app.domain.quantity import Quantity
+from app.domain.statement import Statement
+from app.stats.distributions import Distribution, Stated
+
+_FROZEN_LEVELS = (
+    0.0,
+    0.001,
+    0.005,
+    *(percent / 100 for percent in range(1, 100)),
+    0.995,
+    0.999,
+    1.0,
+)
+_NAMED_LEVELS = (0.05, 0.5, 0.75, 0.9, 0.95)
+
+
+@dataclass(frozen=True)
+class Marginal:
+    """`source` is the key of the question that was pooled, and `origin` says how. Both are empty
+    for a marginal that was typed in."""
+
+    name: str
+    quantity: Quantity
+    values: tuple[float, ...]
+    probabilities: tuple[float, ...]
+    source: str = ""
+    origin: str = ""
+
+    @classmethod
+    def frozen_from(
+        cls, pool: Distribution, name: str, quantity: Quantity, source: str, origin: str
+    ) -> "Marginal":
+        return cls(
+            name, quantity, tuple(pool.ppf(_FROZEN_LEVELS).tolist()), _FROZEN_LEVELS, source, origin
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"values": [*self.values], "probabilities": [*self.probabilities]}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Marginal":
+        points: dict[str, Any] = {name: tuple(stored[name]) for name in ("values", "probabilities")}
+        points["quantity"] = Quantity(**stored["quantity"])
+        return cls(**stored | points)
+
+    @property
+    def identity(self) -> str:
+        """Marginals with the same identity, in different pairs, are one quantity."""
+        return self.source or " ".join(self.name.casefold().split())
+
+    @cached_property
+    def distribution(self) -> Stated:
+        return Statement(self.values, self.probabilities).stated(self.quantity)
+
+    @cached_property
+    def thresholds(self) -> dict[float, str]:
+        """The values that questions are worded with, by level, with their unit."""
+        texts = rounded_apart(self.distribution.ppf(np.array(_NAMED_LEVELS)).tolist())
+        return dict(zip(_NAMED_LEVELS, map(self.quantity.label, texts), strict=True))

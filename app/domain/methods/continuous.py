@@ -1,0 +1,73 @@
+"""What the methods share whose answer is a distribution of one quantity."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import Any
+
+from app.domain.forms import Fields
+from app.domain.methods.base import Reading
+from app.domain.prompt import Prompt
+from app.domain.quantity import Quantity
+from app.domain.statement import Statement
+
+
+class Continuous(ABC):
+    """Its fields are in templates/methods/<key>.html, and its options in <key>_options.html."""
+
+    kind = "distribution"
+    editor = "questions"
+    key: str
+    label: str
+    summary: str
+
+    def read_options(self, fields: Fields, quantity: Quantity) -> dict[str, Any]:
+        """The facilitator's choices for this method."""
+        return {}
+
+    def option_entries(self, options: dict[str, Any], quantity: Quantity) -> dict[str, str]:
+        """The form entries that `read_options` turns into `options`."""
+        return {}
+
+    @abstractmethod
+    def own_fields(self, prompt: Prompt) -> list[str]: ...
+
+    @abstractmethod
+    def read_points(
+        self, fields: Fields, prompt: Prompt
+    ) -> tuple[Statement | None, dict[str, str]]:
+        """The statement, once there is enough to draw, and the labels to show."""
+
+    def field_names(self, prompt: Prompt) -> list[str]:
+        return [*self.own_fields(prompt), "keep_shape"]
+
+    def read(self, fields: Fields, prompt: Prompt) -> Reading:
+        statement, labels = self.read_points(fields, prompt)
+        keep_shape = bool(fields.raw("keep_shape"))
+        return Reading(statement and replace(statement, keep_shape=keep_shape), labels)
+
+    def load(self, stored: dict[str, Any]) -> Statement:
+        return Statement.from_json(stored)
+
+    def wording(self, prompt: Prompt) -> str:
+        return prompt.text
+
+    def meaning(self, prompt: Prompt) -> object:
+        return prompt.quantity
+
+    def facts(self, prompt: Prompt) -> str:
+        return prompt.quantity.facts
+
+
+def read_extremes(fields: Fields, quantity: Quantity) -> tuple[float, float] | None:
+    """The expert's lowest and highest plausible values."""
+    lowest = fields.value("lowest", quantity.read, needed="Enter your lowest plausible value.")
+    highest = fields.value("highest", quantity.read, needed="Enter your highest plausible value.")
+    if lowest is None or highest is None:
+        return None
+    if highest <= lowest:
+        fields.problems["highest"] = "This must be above your lowest value."
+    elif highest - lowest < 1e-8 * max(abs(lowest), abs(highest), 1e-90):
+        fields.problems["highest"] = "This is too close to your lowest value to split the range."
+    else:
+        return lowest, highest
+    return None

@@ -1,0 +1,164 @@
+"""Defining dependence questions: freezing their marginals, and merging their scenario maps."""
+
+from dataclasses import asdict, replace
+
+from app.domain.analyses import SCHEME_LABELS
+from app.domain.errors import NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_MERGED_SCENARIOS, MAX_TEXT
+from app.domain.marginal import Marginal
+from app.domain.methods.dependence import Dependence, marginals
+from app.domain.numbers import exact
+from app.domain.prompt import Prompt
+from app.domain.quantity import Quantity, Role
+from app.domain.questions import Definition, read_quantity
+from app.domain.record import Record, RecordedQuestion
+from app.domain.scenarios import Scenario, merge_scenarios, read_scenario
+from app.services.bench import open_bench
+from app.services.changes import Staff, changing, log, nudge
+from app.services.pools import question_pools
+from app.services.questions import question_in
+from app.store import studies
+from app.store.engine import Db
+from app.store.tables import Question, Study
+
+_TYPED = {"q5": 0.05, "q50": 0.5, "q95": 0.95}
+
+
+def question_of_method(db: Db, study: Study, question_id: int, method: str) -> Question:
+    question = question_in(db, study, question_id)
+    if question.prompt["method"] != method:
+        raise NotFound("That question is of another kind.")
+    return question
+
+
+def poolable(db: Db, staff: Staff, record: Record) -> list[RecordedQuestion]:
+    """The targets that have answers. A seed's pool would tell experts how to answer it."""
+    targets = {q.key for q in studies.questions(db, staff.study.id) if q.role is Role.TARGET}
+    answered = {q for _, q in record.statements}
+    return [
+        asked for q, asked in enumerate(record.questions) if q in answered and asked.key in targets
+    ]
+
+
+def read_pair(
+    entries: Entries, record: Record, sources: list[RecordedQuestion], before: Prompt | None = None
+) -> Definition:
+    """A marginal that was frozen `before` stays as it is, unless it is frozen again."""
+    fields = Fields(entries)
+    kept = marginals(before) if before and not fields.raw("refreeze") else (None, None)
+    x, y = (
+        _read_side(fields, side, record, sources, old) for side, old in zip("xy", kept, strict=True)
+    )
+    if x and y and x.identity == y.identity:
+        fields.problems["y_source" if y.source else "y_name"] = "Choose two different quantities."
+    text, key = fields.text("text", longest=MAX_TEXT), fields.text("key")
+    fields.finish()
+    assert x is not None
+    assert y is not None
+    options = {"x": x.to_json(), "y": y.to_json(), "scenarios": bool(fields.raw("scenarios"))}
+    prompt = Prompt(text or _usual_text(x, y), Quantity(), Dependence.key, options)
+    return Definition(key, Role.TARGET, prompt)
+
+
+def _usual_text(x: Marginal, y: Marginal) -> str:
+    return f"If {x.name} turns out high, what does that say about {y.name}?"
+
+
+def _read_side(
+    fields: Fields, side: str, record: Record, sources: list[RecordedQuestion], old: Marginal | None
+) -> Marginal | None:
+    prefix = f"{side}_"
+    own = Fields(
+        {n.removeprefix(prefix): v for n, v in fields.entries.items() if n.startswith(prefix)}
+    )
+    name, source = own.text("name", needed="Give it a short name."), own.raw("source")
+    marginal = None
+    if not source:
+        marginal = _typed(own, name)
+    elif old and old.source == source:
+        marginal = replace(old, name=name)
+    elif source in {question.key for question in sources}:
+        marginal = own.value(
+            "source", lambda key: _frozen(record, key, name, fields.raw("weights"))
+        )
+    else:
+        own.problems["source"] = "That question has no answers to pool. Choose another."
+    fields.problems |= {prefix + name: text for name, text in (own.missing | own.problems).items()}
+    return marginal
+
+
+def _frozen(record: Record, key: str, name: str, scheme: str) -> Marginal:
+    bench = open_bench(record, {"scheme": scheme})
+    if scheme:
+        bench.results.pool(scheme)  # Refuses, with the reason, weights that cannot be formed.
+    pools = question_pools(bench, key)
+    if not pools.pools:
+        raise Refused("Nobody with weight answered this question. Choose other weights.")
+    origin = f"{SCHEME_LABELS[bench.scheme].lower()} weights, {len(pools.statements)} answers"
+    marginal = Marginal.frozen_from(
+        pools.pool("classical"), name, pools.question.quantity, key, origin
+    )
+    if len({marginal.thresholds[level] for level in (0.5, 0.95)}) < 2:
+        raise Refused("This pool's median and 95th percentile are the same, so it cannot be used.")
+    return marginal
+
+
+def _typed(fields: Fields, name: str) -> Marginal | None:
+    quantity = read_quantity(fields)
+    typed = [fields.value(field, quantity.read, needed="Enter a value.") for field in _TYPED]
+    values = tuple(value for value in typed if value is not None)
+    if len(values) < len(_TYPED):
+        return None
+    if not values[0] < values[1] < values[2]:
+        fields.problems["q50"] = "The three values must rise."
+        return None
+    return Marginal(name, quantity, values, tuple(_TYPED.values()))
+
+
+def pair_entries(definition: Definition) -> dict[str, str]:
+    prompt = definition.prompt
+    x, y = marginals(prompt)
+    entries = {
+        "key": definition.key,
+        "text": "" if prompt.text == _usual_text(x, y) else prompt.text,
+        "scenarios": "yes" * prompt.options["scenarios"],
+    }
+    for side, marginal in (("x", x), ("y", y)):
+        quantity = marginal.quantity
+        own = {"name": marginal.name, "source": marginal.source}
+        if not marginal.source:
+            numbers = {"lower": quantity.lower, "upper": quantity.upper}
+            numbers |= dict(zip(_TYPED, marginal.values, strict=True))
+            own |= {name: exact(value) for name, value in numbers.items() if value is not None}
+            own |= {"unit": quantity.unit, "scale": "log" if quantity.log else "linear"}
+        entries |= {f"{side}_{name}": value for name, value in own.items()}
+    return entries
+
+
+def panel_scenarios(record: Record, question: Question) -> list[Scenario]:
+    """Every expert's scenarios, with identical ones merged."""
+    answers = [said for q in record.others if q.key == question.key for said in q.answers.values()]
+    return merge_scenarios(s for said in answers for s in Dependence().load(said).scenarios)
+
+
+def save_merged_map(db: Db, staff: Staff, question_id: int, entries: Entries) -> None:
+    """Rows with a blank trigger are dropped, and rows given the same trigger become one."""
+    fields, scenarios = Fields(entries), []
+    for row in range(MAX_MERGED_SCENARIOS):
+        if fields.raw(f"trigger{row}") and (scenario := read_scenario(fields, row)):
+            scenarios.append(
+                replace(scenario, mentions=fields.count(f"mentions{row}", 1, 10**6, 1))
+            )
+    fields.finish()
+    revealed = bool(fields.raw("reveal"))
+    with changing(db, staff.study):
+        question = question_of_method(db, staff.study, question_id, Dependence.key)
+        merged = [asdict(scenario) for scenario in merge_scenarios(scenarios)]
+        question.merged_map = {"scenarios": merged, "revealed": revealed}
+        nudge(staff.study)
+        log(
+            db,
+            staff,
+            f"{'Revealed' if revealed else 'Saved'} the merged scenario map of {question.key}",
+        )

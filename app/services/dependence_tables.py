@@ -1,0 +1,141 @@
+"""The analysis of dependence as tables."""
+
+from collections.abc import Callable, Iterator
+
+from app.domain.table import Cell, Table
+from app.services.dependence import DependenceResults, Pair, View, reference_copula
+from app.stats.copulas import CURVE_LEVELS, Copula
+
+_WHO = ("name", "kind", "question")
+_COPULA = ("family", "rotation", "parameter", "df", "spearman", "kendall", "upper_tail")
+
+
+def _copula_cells(copula: Copula | None) -> list[Cell]:
+    return [getattr(copula, name) if copula else None for name in _COPULA]
+
+
+def _views(results: DependenceResults) -> Iterator[tuple[list[Cell], View]]:
+    for pair in results.pairs:
+        for view in pair.experts:
+            yield [view.name, "expert", pair.key], view
+        for scheme, view in pair.pools.items():
+            yield [scheme, "pool", pair.key], view
+
+
+def views_table(results: DependenceResults) -> Table:
+    """The copula is blank where no family fits."""
+    rows = []
+    for who, view in _views(results):
+        answers, fit = view.answers, view.fit
+        given = [answers.median, answers.step, answers.tail, *(answers.further or (None, None))]
+        rows.append([*who, *given, *_copula_cells(fit.suggested), fit.shown.distance])
+    given_columns = ("p_median", "p_step", "p_tail", "further_level", "p_further")
+    return Table((*_WHO, *given_columns, *_COPULA, "distance"), rows)
+
+
+def families_table(results: DependenceResults) -> Table:
+    rows: list[list[Cell]] = []
+    for who, view in _views(results):
+        for rank, each in enumerate(view.fit.ranked, start=1):
+            status = "tied" if each in view.fit.tied else ""
+            status = "suggested" if each.copula == view.fit.suggested else status
+            rows.append([*who, rank, *_copula_cells(each.copula), each.distance, status])
+    return Table((*_WHO, "rank", *_COPULA, "distance", "status"), rows)
+
+
+def curves_table(results: DependenceResults) -> Table:
+    rows = [
+        [*who, level, chance]
+        for who, view in _views(results)
+        if view.fit.suggested
+        for level, chance in zip(
+            CURVE_LEVELS.tolist(), view.fit.suggested.exceedance(CURVE_LEVELS).tolist(), strict=True
+        )
+    ]
+    return Table((*_WHO, "level", "exceedance"), rows)
+
+
+def scores_table(results: DependenceResults) -> Table:
+    rows: list[list[Cell]] = []
+    for s, seed in enumerate(results.seeds if results.scores else ()):
+        reference = reference_copula(seed)
+        truth = [float(reference.exceedance(0.5)), *_copula_cells(reference)]
+        for e, number in enumerate(results.numbers):
+            if results.scores and number in seed.answers:
+                scored = [seed.answers[number]["chance"], float(results.scores.by_seed[e, s])]
+                rows.append([results.record.label(number), seed.key, *scored, *truth])
+    columns = ("expert", "seed", "probability", "score", "true_probability", *_COPULA)
+    return Table(columns, rows)
+
+
+def weights_table(results: DependenceResults) -> Table:
+    rows = [
+        [
+            results.record.label(number),
+            float(results.scores.mean[e]) if results.scores else None,
+            *(weights[number] for weights in results.weights.values()),
+        ]
+        for e, number in enumerate(results.numbers)
+    ]
+    return Table(("expert", "mean_score", *results.weights), rows)
+
+
+def marginals_table(results: DependenceResults) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            pair.key,
+            role,
+            marginal.name,
+            marginal.quantity.unit,
+            marginal.source,
+            marginal.origin,
+            p,
+            x,
+        ]
+        for pair in results.pairs
+        for role, marginal in (("condition", pair.x), ("outcome", pair.y))
+        for p, x in zip(marginal.probabilities, marginal.values, strict=True)
+    ]
+    return Table(
+        ("question", "role", "quantity", "unit", "source", "origin", "level", "value"), rows
+    )
+
+
+def scenarios_table(results: DependenceResults) -> Table:
+    rows = [
+        [
+            results.record.label(number),
+            pair.key,
+            s.trigger,
+            s.cause,
+            s.effect,
+            s.path,
+            "yes" if s.tail else "no",
+        ]
+        for pair in results.pairs
+        for number, statement in pair.statements.items()
+        for s in statement.scenarios
+    ]
+    return Table(("expert", "question", "trigger", "cause", "effect", "path", "in_the_tail"), rows)
+
+
+def thresholds_table(pair: Pair, x: float, y: float) -> Table:
+    """The chance that both quantities pass their thresholds, beside that under independence."""
+    u, v = float(pair.x.distribution.cdf(x)), float(pair.y.distribution.cdf(y))
+    rows: list[list[Cell]] = []
+    for view in (*pair.pools.values(), *pair.experts):
+        copula = view.fit.suggested
+        both = float(copula.both_above(u, v)) if copula else None
+        rows.append([view.name, x, y, 1 - u, 1 - v, both, (1 - u) * (1 - v)])
+    return Table(("name", "x", "y", "x_above", "y_above", "both_above", "if_independent"), rows)
+
+
+DEPENDENCE_TABLES: dict[str, Callable[[DependenceResults], Table]] = {
+    "dependence": views_table,
+    "dependence-families": families_table,
+    "dependence-curves": curves_table,
+    "dependence-scores": scores_table,
+    "dependence-weights": weights_table,
+    "marginals": marginals_table,
+    "scenarios": scenarios_table,
+}

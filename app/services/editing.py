@@ -1,0 +1,145 @@
+"""Editing a question, and what that does to the rounds in which it has been asked."""
+
+from dataclasses import replace
+from hashlib import sha256
+
+from app.domain.errors import Refused
+from app.domain.forms import Entries
+from app.domain.methods import CONTINUOUS, METHODS
+from app.domain.numbers import exact
+from app.domain.prompt import Prompt
+from app.domain.quantity import Role
+from app.domain.questions import Definition
+from app.domain.rounds import RoundState
+from app.services.changes import Staff, changing, log, nudge
+from app.services.questions import definition_of, has_answers, question_in, redefine
+from app.services.rounds import add_round, advance, first_state
+from app.store import answers, sessions
+from app.store.engine import Db
+from app.store.tables import Question, Study
+
+
+def editor_stamp(db: Db, question: Question) -> str:
+    """What an editor was opened on. A form with an older stamp would undo what it never showed."""
+    return sha256(repr((definition_of(question), has_answers(db, question))).encode()).hexdigest()
+
+
+def _asks(prompt: Prompt) -> tuple[list[str], object]:
+    method = METHODS[prompt.method]
+    return method.wording(prompt).split(), method.meaning(prompt)
+
+
+def edit_question(
+    db: Db, staff: Staff, question_id: int, definition: Definition, form: Entries
+) -> bool:
+    """Returns whether earlier answers were set aside.
+
+    They are when what is asked changes, unless the `form` says that it has the `same_meaning`.
+    """
+    with changing(db, staff.study):
+        question = question_in(db, staff.study, question_id)
+        if form.get("stamp") not in (None, editor_stamp(db, question)):
+            raise Refused(
+                "This question was edited or answered after you opened this page, so nothing was "
+                "saved. Compare your version with the list of questions, then save again."
+            )
+        before = definition_of(question)
+        old, new = before.prompt, definition.prompt
+        if METHODS[old.method].kind != METHODS[new.method].kind:
+            raise Refused("This question is of another kind. Edit it from the list of questions.")
+        if definition.role is Role.TARGET:
+            # A target's editor has no such fields, and the question may become a seed again.
+            definition = replace(
+                definition, realization=before.realization, evidence=before.evidence
+            )
+        reworded = _asks(old) != _asks(new) and "same_meaning" not in form
+        if reworded:
+            _refuse_revealed_seed(db, question, definition)
+        elif _asks(old) != _asks(new):
+            _refuse_changed_meaning(db, question, old, new)
+        redefine(db, staff.study, question, definition)
+        if old != new:
+            _update_rounds(db, staff.study, question, new, reworded)
+        _log_changes(db, staff, question.key, before, definition, reworded)
+        nudge(staff.study)
+        return reworded and has_answers(db, question)
+
+
+def _refuse_revealed_seed(db: Db, question: Question, definition: Definition) -> None:
+    if definition.role is Role.SEED and answers.exposures(
+        db, question.study_id, question_id=question.id
+    ):
+        raise Refused(
+            "Experts have seen this seed's answers, so they could not answer it again. If it means "
+            "the same as before, tick the box. If not, duplicate it and edit the copy."
+        )
+
+
+def _refuse_changed_meaning(db: Db, question: Question, old: Prompt, new: Prompt) -> None:
+    """Answers can outlive new words, and a new unit or limits as long as they still fit."""
+    counting = {
+        r.id for r in sessions.rounds(db, question.study_id, question.id) if not r.superseded
+    }
+    given = answers.study_answers(db, question.study_id, question.id)
+    stated = [
+        answer.statement for answer in given if answer.statement and answer.round_id in counting
+    ]
+    if not stated or _asks(old)[1] == _asks(new)[1]:
+        return
+    if new.method not in CONTINUOUS:
+        raise Refused("Earlier answers cannot count once the numbers or the direction change.")
+    for value in (statement["values"][end] for statement in stated for end in (0, -1)):
+        try:
+            new.quantity.check(value)
+        except Refused as reason:
+            raise Refused(
+                f"Earlier answers cannot count: one reaches {exact(value)}. {reason}"
+            ) from None
+
+
+def _update_rounds(db: Db, study: Study, question: Question, new: Prompt, reworded: bool) -> None:
+    earlier = sessions.rounds(db, study.id, question.id)
+    answered = {answer.round_id for answer in answers.study_answers(db, study.id, question.id)}
+    latest = {round_.session_id: round_ for round_ in earlier}
+    for round_ in earlier:
+        asked, session = Prompt.from_json(round_.prompt), round_.session
+        if round_.state is RoundState.WAITING and round_.id not in answered:
+            round_.prompt = question.prompt
+            continue
+        if reworded:
+            # Going back to a round's own wording makes it count again.
+            round_.superseded = _asks(asked) != _asks(new)
+        if session.ended_at is not None or latest[session.id] is not round_:
+            continue
+        if not round_.superseded and _same_form(asked, new):
+            round_.prompt = question.prompt
+        else:
+            was_open = round_.state is RoundState.OPEN
+            add_round(
+                db, session, question, round_, RoundState.OPEN if was_open else first_state(session)
+            )
+            advance(db, study, session)
+
+
+def _same_form(old: Prompt, new: Prompt) -> bool:
+    """Whether what was entered under one prompt says the same under the other."""
+    if old.method in CONTINUOUS:
+        return (old.method, old.options, old.quantity.log) == (
+            new.method,
+            new.options,
+            new.quantity.log,
+        )
+    return METHODS[old.method].field_names(old) == METHODS[new.method].field_names(new)
+
+
+def _log_changes(
+    db: Db, staff: Staff, key: str, old: Definition, new: Definition, reworded: bool
+) -> None:
+    if old.prompt != new.prompt:
+        was = f"It read “{old.prompt.text}” ({METHODS[old.prompt.method].facts(old.prompt)})"
+        log(db, staff, f"{'Reworded' if reworded else 'Edited'} {key}. {was}")
+    if old.role is not new.role:
+        log(db, staff, f"Made {key} a {new.role} question")
+    if old.realization != new.realization:
+        was, now = ("none" if v is None else exact(v) for v in (old.realization, new.realization))
+        log(db, staff, f"Changed the realization of {key} from {was} to {now}")

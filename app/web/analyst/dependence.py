@@ -1,0 +1,120 @@
+"""Dependence: scores, copulas, joint chances and joint samples."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from app.charts.dependence import Exceedance, exceedance_figure, futures_figure
+from app.charts.figure import INK, series_colour
+from app.charts.reveal import MOST_CURVES
+from app.domain.errors import Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_DRAWS, MIN_DRAWS
+from app.services.dependence import DependenceResults, Pair, View, analyse_dependence, stated_points
+from app.services.dependence_tables import thresholds_table
+from app.services.joint import joint_table
+from app.services.studies import note_export
+from app.web.access import Member
+from app.web.analyst.bench import BenchAsked, bench_page, refused_settings
+from app.web.rendering import csv_download
+from app.web.site import DbHandle
+
+router = APIRouter(prefix="/results/dependence")
+
+_PAGE = "analyst/dependence.html"
+_DASHES = {"equal": "dash", "classical": "dashdot", "dependence": "solid"}
+
+
+def _thresholds(fields: Fields, pair: Pair) -> tuple[float, float]:
+    """By default, the 95th percentiles. The fields belong to one pair, as they are in its units."""
+    x, y = (
+        typed
+        if (typed := fields.value(f"{side}-{pair.key}", m.quantity.read)) is not None
+        else float(m.distribution.ppf(0.95))
+        for side, m in (("x", pair.x), ("y", pair.y))
+    )
+    return x, y
+
+
+def _curve(view: View, dash: str = "solid") -> Exceedance:
+    colour = INK if view.number is None else series_colour(view.number)
+    return Exceedance(
+        view.name,
+        colour,
+        view.fit.shown.copula,
+        stated_points(view.answers),
+        view.number is None,
+        dash,
+    )
+
+
+def _scheme(results: DependenceResults, query: Entries) -> str:
+    return next(s for s in (query.get("pool", ""), "dependence", "equal") if s in results.weights)
+
+
+def _sampled(results: DependenceResults, query: Entries) -> list[Pair]:
+    return [pair for pair in results.pairs if pair.experts and f"without-{pair.key}" not in query]
+
+
+def _pair_context(results: DependenceResults, query: Entries) -> dict[str, Any]:
+    answered = {pair.key: pair for pair in results.pairs if pair.experts}
+    scheme = _scheme(results, query)
+    if not answered:
+        return {"pair": None, "pool": scheme}
+    pair = answered.get(query.get("pair", "")) or next(iter(answered.values()))
+    fields = Fields(query)
+    curves = [_curve(view) for view in pair.experts if len(pair.experts) <= MOST_CURVES]
+    curves += [_curve(view, _DASHES[name]) for name, view in pair.pools.items()]
+    copula = pair.pools[scheme].fit.suggested if scheme in pair.pools else None
+    try:
+        joint_notes, joint_problem = joint_table(_sampled(results, query), scheme, 1, 1).notes, ""
+    except Refused as refusal:
+        joint_notes, joint_problem = (), str(refusal)
+    return {
+        "pair": pair,
+        "answered": answered,
+        "pool": scheme,
+        "exceedance": exceedance_figure(curves, 420),
+        "futures": copula and futures_figure(copula.scatter(), pair.x, pair.y, 340),
+        "thresholds": thresholds_table(pair, *_thresholds(fields, pair)),
+        "problems": fields.problems,
+        "joint_notes": joint_notes,
+        "joint_problem": joint_problem,
+    }
+
+
+@router.get("")
+def dependence_page(request: Request, asked: BenchAsked) -> Response:
+    try:
+        results = analyse_dependence(asked.record, asked.entries)
+    except Refused as refusal:
+        return refused_settings(request, _PAGE, asked, refusal)
+    query = request.query_params
+    return bench_page(
+        request, _PAGE, asked, bench=results, entries=dict(query), **_pair_context(results, query)
+    )
+
+
+@router.get("/thresholds.csv")
+def thresholds(
+    request: Request, db: DbHandle, staff: Member, asked: BenchAsked, pair: str
+) -> Response:
+    chosen = analyse_dependence(asked.record, asked.entries).pair(pair)
+    fields = Fields(request.query_params)
+    table = thresholds_table(chosen, *_thresholds(fields, chosen))
+    fields.finish()
+    note_export(db, staff, f"joint chances of {pair}")
+    return csv_download(table, f"{pair}-both-above")
+
+
+@router.get("/samples.csv")
+def samples(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
+    results, query = analyse_dependence(asked.record, asked.entries), request.query_params
+    fields = Fields(query)
+    draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=10_000)
+    random_seed = fields.count("random_seed", 0, 10**9, default=1)
+    fields.finish()
+    scheme = _scheme(results, query)
+    table = joint_table(_sampled(results, query), scheme, draws, random_seed).table
+    note_export(db, staff, "a joint sample")
+    return csv_download(table, f"joint-sample-{scheme}-seed-{random_seed}")
