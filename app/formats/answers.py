@@ -34,7 +34,7 @@ _COLUMNS = {
 # Columns of Calibrant's own export that an analysis has no use for.
 _EXPORTED = ("session", "round", "method", "status", "stated")
 _LIKE_A_LEVEL = re.compile(r"[qp][ _]?[o\d]?\d\w?|\d+ ?%.*|me[dian]{3,5}", re.IGNORECASE)
-_COUNTED = {True: ("yes", "y", "true", "1"), False: ("no", "n", "false", "0")}
+_COUNTED = {True: ("yes", "y", "true", "1"), False: ("no", "n", "false", "0", "elsewhere")}
 
 
 def read_answers(name: str, data: bytes) -> Panel:

@@ -165,9 +165,9 @@ def addresses(world, path, values=None):
     names = next((names for part, names in TABLES.items() if part in path), [""])
     token = world.tokens.get(path.split("/")[1])
     values = values or world.values
-    values = values | {
-        "question_id": values[part] for part in values if part[0] == "/" and part in path
-    }
+    for part in ("/dependence/", "/dependence-seeds/"):
+        if part in path:
+            values = values | {"question_id": values[part]}
     filled = (path.format(**values, name=name, token=token) for name in names)
     return list(dict.fromkeys(filled))
 

@@ -124,14 +124,14 @@ def test_feedback_speaks_in_frequencies_and_keeps_copula_names_in_the_fold(asked
 
 
 def test_a_tie_brings_a_further_question_which_then_counts(study, asked):
-    tied = chances(65.9, 85, 54.9)
+    tied = chances(80, 95, 55)
     [further] = [
         name
         for name in asked.send("feedback", tied).json()["labels"]
         if re.fullmatch(r"further\d+", name)
     ]
-    asked.answer(tied | {further: 56})
-    assert float(study.table("dependence")[0]["p_further"]) == 0.56
+    asked.answer(tied | {further: 66})
+    assert float(study.table("dependence")[0]["p_further"]) == 0.66
 
 
 def test_where_no_family_fits_the_pages_say_so_and_nothing_is_sampled(study, asked):
