@@ -1,7 +1,27 @@
 """The steps of a study's protocol. A template sets them, and the facilitator can change each."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
+
+from app.domain.forms import Fields
+from app.domain.limits import MAX_TEXT
+
+_CONSENT = """\
+We are asking for your professional judgement about quantities that are uncertain.
+
+- Taking part is voluntary, and you can skip any question.
+- We record your answers and the reasons that you give. They may be shown to the panel and \
+published under an alias, such as Expert C.
+- Only the facilitators can link your name to your answers.
+- You can withdraw on this site without giving a reason. Your answers are then deleted, though \
+what has already been shared or published cannot be recalled."""
+
+_DECLARATION = (
+    "Do you have any interest, financial or otherwise, that could be seen to influence your "
+    "answers? Think of employment, consultancy, shares, research funding and positions that you "
+    "have taken in public."
+)
 
 
 @dataclass(frozen=True)
@@ -11,8 +31,31 @@ class Steps:
     protocol: str = ""
 
     # Before the questions.
+    consent: bool = False
+    consent_text: str = _CONSENT
+    declaration: bool = False
+    declaration_text: str = _DECLARATION
 
     # After a round.
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def _wording(name: str) -> Callable[[Fields], dict[str, Any]]:
+    def read(fields: Fields) -> dict[str, Any]:
+        text = fields.text(name, needed="Enter the wording.", longest=MAX_TEXT)
+        return {name: text.replace("\r\n", "\n")}
+
+    return read
+
+
+def _no_settings(_: Fields) -> dict[str, Any]:
+    return {}
+
+
+# Each step is named after the field that switches it on, and reads its settings from its form.
+STEP_FORMS: dict[str, Callable[[Fields], dict[str, Any]]] = {
+    "consent": _wording("consent_text"),
+    "declaration": _wording("declaration_text"),
+}

@@ -17,7 +17,15 @@ from app.web.account import entry, home, team
 from app.web.analyst import analyses, files, importing, question, results
 from app.web.analyst import dependence as dependence_results
 from app.web.expert import joining, seat
-from app.web.facilitator import dependence, dependence_seeds, panel, questions, sessions, study
+from app.web.facilitator import (
+    dependence,
+    dependence_seeds,
+    panel,
+    protocol,
+    questions,
+    sessions,
+    study,
+)
 from app.web.failures import explain_failures
 from app.web.protection import Protection
 from app.web.site import Site
@@ -32,6 +40,7 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.owner, "/team", [team.router]),
     (access.member, _STUDY, [results.router, question.router, analyses.router, files.router]),
     (access.facilitator, _STUDY, [questions.router, panel.router, sessions.router, study.router]),
+    (access.facilitator, _STUDY, [protocol.router]),
     (access.member, _STUDY, [dependence_results.router]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),
     (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),

@@ -28,6 +28,7 @@ STAFF_PAGES = {
     "facilitator/dependence_seed": "{study}/dependence-seeds/12",
     "facilitator/merge_maps": "{study}/dependence/14/map",
     "analyst/dependence": "{study}/results/dependence",
+    "facilitator/protocol": "{study}/protocol",
     "facilitator/panel": "{study}/panel",
     "facilitator/expert": "{study}/panel/1",
     "facilitator/sessions": "{study}/sessions",

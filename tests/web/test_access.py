@@ -54,6 +54,8 @@ ROUTES = [
     ),
     (FACILITATORS, STUDY, "GET /events /settings /log /log.csv /archive /import"),
     (FACILITATORS, STUDY + "/questions", "GET . /new /{question_id} /{question_id}/preview"),
+    (FACILITATORS, STUDY + "/protocol", "GET ."),
+    (FACILITATORS, STUDY + "/protocol", "POST /{step}"),
     (FACILITATORS, STUDY + "/panel", "GET . /list /{expert_id}"),
     (FACILITATORS, STUDY + "/sessions", "GET . /{session_id} /{session_id}/live"),
     (FACILITATORS, STUDY + "/sessions/{session_id}", "GET /present /present/live"),
@@ -151,6 +153,7 @@ def world(owner, connect):
         "analysis_id": str(analysis.url).rsplit("/")[-1],
         "account_id": 3,
         "version": "any",
+        "step": "consent",
         "/dependence/": pair,
         "/dependence-seeds/": pair_seed,
     }
