@@ -37,6 +37,10 @@ class Steps:
     declaration_text: str = _DECLARATION
 
     # After a round.
+    comments: bool = False  # IDEA: experts comment, unnamed, on revealed answers.
+    second_round: bool = False  # IDEA: each target is asked again, from one's own answer.
+    consensus: bool = False  # SHELF: discussion notes, a group answer and its sign-off.
+    scorecards: bool = False  # Classical Model: each expert can be given their own scores.
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
