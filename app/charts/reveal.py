@@ -8,8 +8,10 @@ from typing import cast
 from app.charts.curves import Line, curves_figure
 from app.charts.dependence import Exceedance, exceedance_figure
 from app.charts.figure import INK, Figure, series_colour
+from app.charts.items import counts_figure
 from app.charts.ranges import Range, range_caption, range_figure
-from app.domain.methods import METHODS
+from app.domain.items import ItemResult
+from app.domain.methods import ITEMS, METHODS
 from app.domain.methods.dependence import DependenceStatement
 from app.domain.methods.dependence_seed import Chance
 from app.domain.statement import Statement, widened
@@ -95,6 +97,22 @@ def _chances(reveal: Reveal) -> list[Captioned]:
     ]
 
 
+def _counts(result: ItemResult) -> list[Captioned]:
+    caption = f"How many experts chose each. {result.headline}".strip()
+    return [Captioned("counts", counts_figure(result), "How many chose each answer", caption)]
+
+
+_BY_ITEM: dict[str, Callable[[ItemResult], list[Captioned]]] = {
+    "rating": _counts,
+    "choice": _counts,
+    "text": lambda _: [],
+}
+
+
+def item_figures(result: ItemResult) -> list[Captioned]:
+    return _BY_ITEM[result.prompt.method](result) if result.answers else []
+
+
 _BY_KIND: dict[str, Callable[[Reveal], list[Captioned]]] = {
     "distribution": _distribution,
     "dependence": _dependence,
@@ -104,4 +122,7 @@ _BY_KIND: dict[str, Callable[[Reveal], list[Captioned]]] = {
 
 @lru_cache(maxsize=16)  # A whole panel asks for the same reveal at the same moment.
 def reveal_figures(reveal: Reveal) -> list[Captioned]:
+    if reveal.prompt.method in ITEMS:
+        answers = {answer.label: answer.statement for answer in reveal.answers}
+        return item_figures(ItemResult("", reveal.prompt, answers))
     return _BY_KIND[METHODS[reveal.prompt.method].kind](reveal)

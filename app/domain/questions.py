@@ -5,7 +5,7 @@ from typing import Any
 
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
-from app.domain.methods import CONTINUOUS
+from app.domain.methods import CONTINUOUS, EDITABLE, ITEMS
 from app.domain.numbers import exact, parse_number
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
@@ -29,11 +29,30 @@ class Definition:
     reference: dict[str, Any] | None = None
 
 
+def _read_heading(fields: Fields) -> tuple[str, str, Role]:
+    text = fields.text("text", needed="Write the question.", longest=MAX_TEXT)
+    role = fields.choice("role", {role.value: role for role in Role}, Role.TARGET)
+    return text, fields.text("key"), role
+
+
+def read_item(entries: Entries) -> Definition:
+    """A question that is not about one quantity, from `text`, `method` and, one to a line,
+    `<method>_labels`. It may have a `key`, a `role` and, for a choice, `several`."""
+    fields = Fields(entries)
+    text, key, role = _read_heading(fields)
+    method = fields.choice("method", ITEMS, "text")
+    if role is Role.SEED:
+        fields.problems["role"] = "A seed asks for one number. Make this a target or a practice."
+    options = method.read_options(fields, Quantity())
+    fields.finish()
+    return Definition(key, role, Prompt(text, Quantity(), method.key, options))
+
+
 def read_definition(entries: Entries) -> Definition:
     fields = Fields(entries)
-    text = fields.text("text", needed="Write the question.", longest=MAX_TEXT)
-    key = fields.text("key")
-    role = fields.choice("role", {role.value: role for role in Role}, Role.TARGET)
+    if fields.raw("method") in ITEMS:
+        return read_item(entries)
+    text, key, role = _read_heading(fields)
     quantity = read_quantity(fields)
     method = fields.choice("method", CONTINUOUS, "quantiles")
     options = method.read_options(fields, quantity)
@@ -95,5 +114,5 @@ def definition_entries(definition: Definition) -> dict[str, str]:
         "method": prompt.method,
         "family": definition.family or "",
         **{name: exact(value) for name, value in numbers.items() if value is not None},
-        **CONTINUOUS[prompt.method].option_entries(prompt.options, quantity),
+        **EDITABLE[prompt.method].option_entries(prompt.options, quantity),
     }

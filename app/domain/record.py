@@ -20,6 +20,11 @@ DEFAULT_LEVELS = (0.05, 0.5, 0.95)
 Place = tuple[int, int]
 
 
+def without_words(statement: Mapping[str, Any]) -> dict[str, Any]:
+    """A stored statement less any scenario map or written answer, which could identify someone."""
+    return {name: part for name, part in statement.items() if name not in ("map", "words")}
+
+
 @dataclass(frozen=True)
 class RecordedQuestion(PanelQuestion):
     family: str | None = None
@@ -36,10 +41,7 @@ class OtherQuestion:
     answers: Mapping[int, dict[str, Any]]
 
     def to_json(self) -> dict[str, Any]:
-        """Without scenario maps: free text could identify its author."""
-        answers = [
-            [n, said | {"map": []} if "map" in said else said] for n, said in self.answers.items()
-        ]
+        answers = [[number, without_words(said)] for number, said in self.answers.items()]
         return vars(self) | {"prompt": self.prompt.to_json(), "answers": answers}
 
     @classmethod

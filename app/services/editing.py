@@ -5,7 +5,8 @@ from hashlib import sha256
 
 from app.domain.errors import Refused
 from app.domain.forms import Entries
-from app.domain.methods import CONTINUOUS, METHODS
+from app.domain.methods import CONTINUOUS, ITEMS, METHODS
+from app.domain.methods.item import labels_moved
 from app.domain.numbers import exact
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
@@ -45,8 +46,7 @@ def edit_question(
             )
         before = definition_of(question)
         old, new = before.prompt, definition.prompt
-        if METHODS[old.method].kind != METHODS[new.method].kind:
-            raise Refused("This question is of another kind. Edit it from the list of questions.")
+        _refuse_other_kind(db, question, old, new)
         if definition.role is Role.TARGET:
             # A target's editor has no such fields, and the question may become a seed again.
             definition = replace(
@@ -63,6 +63,17 @@ def edit_question(
         _log_changes(db, staff, question.key, before, definition, reworded)
         nudge(staff.study)
         return reworded and has_answers(db, question)
+
+
+def _refuse_other_kind(db: Db, question: Question, old: Prompt, new: Prompt) -> None:
+    was, now = METHODS[old.method], METHODS[new.method]
+    if was.editor != now.editor:
+        raise Refused("This question is of another kind. Edit it from the list of questions.")
+    if was.kind != now.kind and has_answers(db, question):
+        raise Refused(
+            f"This question has been answered by “{was.label}”, so it cannot become "
+            f"“{now.label}”. Duplicate it and edit the copy."
+        )
 
 
 def _refuse_revealed_seed(db: Db, question: Question, definition: Definition) -> None:
@@ -84,6 +95,12 @@ def _refuse_changed_meaning(db: Db, question: Question, old: Prompt, new: Prompt
     stated = [
         answer.statement for answer in given if answer.statement and answer.round_id in counting
     ]
+    if (
+        stated
+        and new.method in ITEMS
+        and (labels_moved(old, new) or _asks(old)[1] != _asks(new)[1])
+    ):
+        raise Refused("Earlier answers cannot count once the list changes in length or order.")
     if not stated or _asks(old)[1] == _asks(new)[1]:
         return
     if new.method not in CONTINUOUS:

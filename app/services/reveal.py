@@ -7,6 +7,7 @@ from app.domain.methods import METHODS
 from app.domain.methods.base import Said
 from app.domain.people import alias
 from app.domain.prompt import Prompt
+from app.domain.record import without_words
 from app.domain.scenarios import Scenario
 from app.services.answers import family_for
 from app.store import answers
@@ -38,7 +39,9 @@ def round_reveal(db: Db, round_: Round, experts: Sequence[Expert], *, rationales
         Shown(
             expert.number,
             alias(expert.number),
-            METHODS[prompt.method].load(answer.statement),
+            METHODS[prompt.method].load(
+                answer.statement if rationales else without_words(answer.statement)
+            ),
             answer.rationale if rationales else "",
         )
         for expert in experts

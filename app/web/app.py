@@ -16,6 +16,7 @@ from app.web import access, assets
 from app.web.account import entry, home, team
 from app.web.analyst import analyses, files, importing, question, results
 from app.web.analyst import dependence as dependence_results
+from app.web.analyst import items as item_results
 from app.web.expert import joining, seat
 from app.web.facilitator import (
     dependence,
@@ -41,7 +42,7 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.member, _STUDY, [results.router, question.router, analyses.router, files.router]),
     (access.facilitator, _STUDY, [questions.router, panel.router, sessions.router, study.router]),
     (access.facilitator, _STUDY, [protocol.router]),
-    (access.member, _STUDY, [dependence_results.router]),
+    (access.member, _STUDY, [dependence_results.router, item_results.router]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),
     (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),
 ]

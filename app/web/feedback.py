@@ -101,5 +101,6 @@ def feedback_json(entries: Entries, prompt: Prompt, family: str | None) -> Parts
     reading = method.read(fields, prompt)
     read_rationale(fields)
     blank: Parts = {"sentences": (), "misfit": "", "figures": {}, "html": {}}
-    parts = _BY_KIND[method.kind](reading.statement, fields, prompt, family)
+    explain = _BY_KIND.get(method.kind)
+    parts = explain(reading.statement, fields, prompt, family) if explain else {}
     return blank | parts | {"problems": fields.problems, "labels": reading.labels}

@@ -18,7 +18,7 @@ from app.domain import limits
 from app.domain.analyses import SCHEME_LABELS
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries
-from app.domain.methods import CONTINUOUS, METHODS
+from app.domain.methods import CONTINUOUS, ITEMS, METHODS
 from app.domain.numbers import exact, rounded, rounded_apart
 from app.domain.people import alias
 from app.domain.scenarios import EFFECTS
@@ -70,6 +70,7 @@ _templates.globals |= {
     "static": static_url,
     "methods": METHODS,
     "continuous": CONTINUOUS,
+    "items": ITEMS,
     "effects": EFFECTS,
     "families": FAMILIES,
     "limits": limits,

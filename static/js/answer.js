@@ -17,6 +17,7 @@ const entriesOf = (form) => Object.fromEntries(new FormData(form));
 function fill(form, entries) {
   for (const field of form.querySelectorAll("[name]")) {
     if (field.type === "checkbox") field.checked = field.name in entries;
+    else if (field.type === "radio") field.checked = field.value === entries[field.name];
     else field.value = entries[field.name] ?? "";
   }
   form.dispatchEvent(new Event("input"));

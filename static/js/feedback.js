@@ -12,12 +12,13 @@ export function showProblems(form, problems, { onlyClear = false } = {}) {
     const message = problems[slot.dataset.problem] ?? "";
     if (message && onlyClear) continue;
     if (slot.textContent !== message) slot.textContent = message;
-    form.elements[slot.dataset.problem]?.setAttribute("aria-invalid", Boolean(message));
+    // A group of radio buttons is a list, with no attributes.
+    form.elements[slot.dataset.problem]?.setAttribute?.("aria-invalid", Boolean(message));
   }
 }
 
 function showSentences(list, sentences) {
-  if (list.textContent === sentences.join("")) return;
+  if (!list || list.textContent === sentences.join("")) return;
   list.replaceChildren(
     ...sentences.map((textContent) => Object.assign(document.createElement("li"), { textContent })),
   );
@@ -39,8 +40,10 @@ function show(form, { labels, sentences, misfit, figures, html }) {
   }
   showSentences(form.querySelector("[data-sentences]"), sentences);
   const warning = form.querySelector("[data-misfit]");
-  warning.hidden = !misfit;
-  warning.querySelector("p").textContent = misfit;
+  if (warning) {
+    warning.hidden = !misfit;
+    warning.querySelector("p").textContent = misfit;
+  }
   for (const curve of form.querySelectorAll("[data-curve]")) {
     const figure = figures[curve.dataset.curve];
     curve.classList.toggle("stale", !figure);
@@ -96,5 +99,5 @@ export function showVerdict(form, problems) {
   const first = form.querySelector("[data-problem]:not(:empty)");
   first?.scrollIntoView({ block: "center" });
   const field = first && form.elements[first.dataset.problem];
-  (field || first?.closest(".stack").querySelector(".track, input"))?.focus({ preventScroll: true });
+  (field?.focus ? field : first?.closest(".stack").querySelector(".track, input"))?.focus({ preventScroll: true });
 }

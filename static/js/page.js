@@ -13,11 +13,11 @@ async function copy(button) {
   setTimeout(() => (button.textContent = label), 1500);
 }
 
-// data-when="name=value" shows an element only then; data-unless hides it then.
+// data-when="name=value|other" shows an element only then; data-unless hides it then.
 function showDependentFields() {
   for (const element of document.querySelectorAll("[data-when], [data-unless]")) {
-    const [name, value] = (element.dataset.when ?? element.dataset.unless).split("=");
-    const matches = new FormData(element.closest("form")).get(name) === value;
+    const [name, values] = (element.dataset.when ?? element.dataset.unless).split("=");
+    const matches = values.split("|").includes(new FormData(element.closest("form")).get(name));
     element.hidden = matches === "unless" in element.dataset;
   }
 }

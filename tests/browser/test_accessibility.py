@@ -29,6 +29,7 @@ STAFF_PAGES = {
     "facilitator/merge_maps": "{study}/dependence/14/map",
     "analyst/dependence": "{study}/results/dependence",
     "facilitator/protocol": "{study}/protocol",
+    "analyst/items": "{study}/results/other",
     "facilitator/panel": "{study}/panel",
     "facilitator/expert": "{study}/panel/1",
     "facilitator/sessions": "{study}/sessions",

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from app.domain.items import ITEM_TABLES
 from app.services.bench import RESULT_TABLES
 from app.services.dependence_tables import DEPENDENCE_TABLES
 from tests.cast import PERCENT, Expert, Study, chances, find, invite, quantiles
@@ -44,6 +45,7 @@ ROUTES = [
         "GET . /{analysis_id} /{analysis_id}/progress /{analysis_id}/{name}.csv",
     ),
     (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
+    (MEMBERS, STUDY + "/results/other", "GET . /summary.csv"),
     (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),
     (FACILITATORS, STUDY + "/dependence-seeds", "GET /new /{question_id}"),
     (FACILITATORS, STUDY + "/dependence", "POST /new /{question_id} /{question_id}/map"),
@@ -80,7 +82,7 @@ KNOWN = [
     for path in line.split()[1:]
 ]
 TABLES = {
-    "/files/": ["answers", "every-round", "fits", *RESULT_TABLES, *DEPENDENCE_TABLES],
+    "/files/": ["answers", "every-round", "fits", *RESULT_TABLES, *DEPENDENCE_TABLES, *ITEM_TABLES],
     "/question/": ["ranges", "fits", "pools", "curve", "samples"],
     "/analyses/": ["scores", "weights", "bins", "pools"],
     "/templates/": ["questions", "experts", "answers"],
@@ -122,7 +124,10 @@ def world(owner, connect):
     expert, other = (Expert(connect(), study.join_path, n) for n in ("Reader", f"{NAME} {MARKUP}"))
     pair = study.add_pair(MARKUP, "the other", key="pair")
     pair_seed = study.add_dependence_seed(x=MARKUP, measure="chance", value=REFERENCE)
-    session = study.start().go_to(pair).do("open")
+    item = study.add(f"Item {MARKUP}", key="item", method="choice", choice_labels=f"A\n{MARKUP}")
+    session = study.start().go_to(item).do("open")
+    other.answer({"choice": 2})
+    session.go_to(pair).do("open")
     other.answer(chances(70, 80, 30, trigger0=f"{SCENARIO} {MARKUP}"))
     session.go_to(question).do("open")
     expert.answer(quantiles(1, 2, 3))
@@ -185,7 +190,7 @@ def everything_in(response):
 
 
 def ask(client, method, address):
-    params = {"key": "seed", "pair": "pair", "step": 0, "move": "open"}
+    params = {"key": "seed", "pair": "pair", "item": "item", "step": 0, "move": "open"}
     return client.request(method, address, params=params, follow_redirects=False)
 
 

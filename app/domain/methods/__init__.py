@@ -6,14 +6,22 @@ from app.domain.methods.continuous import Continuous
 from app.domain.methods.dependence import Dependence
 from app.domain.methods.dependence_seed import DependenceSeed
 from app.domain.methods.hybrid import Hybrid
+from app.domain.methods.item import Item
+from app.domain.methods.plain import Choice, Rating, Text
 from app.domain.methods.quantiles import Quantiles
 
 _ALL: list[Method] = [
     Quantiles(),
     Chips(),
     Hybrid(),
+    Rating(),
+    Choice(),
+    Text(),
     Dependence(),
     DependenceSeed(),
 ]
 METHODS = {method.key: method for method in _ALL}
 CONTINUOUS = {method.key: method for method in _ALL if isinstance(method, Continuous)}
+ITEMS = {method.key: method for method in _ALL if isinstance(method, Item)}
+# Those that the question editor offers.
+EDITABLE: dict[str, Continuous | Item] = {**CONTINUOUS, **ITEMS}

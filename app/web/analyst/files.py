@@ -6,6 +6,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import NotFound
+from app.domain.items import ITEM_TABLES, has_items
 from app.domain.limits import MAX_WORKBOOK_FITS
 from app.domain.table import Table
 from app.formats.answers import answers_table
@@ -39,7 +40,13 @@ _ANSWER_TABLES: dict[str, Callable[[Db, Staff, Asked], Table]] = {
 
 @router.get("")
 def files_page(request: Request, asked: BenchAsked) -> Response:
-    return page(request, "analyst/files.html", asked=asked, dependence=has_dependence(asked.record))
+    return page(
+        request,
+        "analyst/files.html",
+        asked=asked,
+        dependence=has_dependence(asked.record),
+        other=has_items(asked.record),
+    )
 
 
 @router.get("/{name}.csv")
@@ -48,6 +55,8 @@ def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response
         made = _ANSWER_TABLES[name](db, staff, asked)
     elif name in RESULT_TABLES:
         made = RESULT_TABLES[name](asked.bench())
+    elif name in ITEM_TABLES:
+        made = ITEM_TABLES[name](asked.record)
     elif name in DEPENDENCE_TABLES:
         made = DEPENDENCE_TABLES[name](analyse_dependence(asked.record, asked.entries))
     else:
@@ -67,6 +76,8 @@ def workbook(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
     if has_dependence(asked.record):
         dependence = analyse_dependence(asked.record, asked.entries)
         sheets |= {name: make(dependence) for name, make in DEPENDENCE_TABLES.items()}
+    if has_items(asked.record):
+        sheets |= {name: make(asked.record) for name, make in ITEM_TABLES.items()}
     note_export(db, staff, "the workbook")
     return download(write_workbook(sheets), f"{staff.study.title}.xlsx", _XLSX)
 

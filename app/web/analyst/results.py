@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Refused
+from app.domain.items import has_items
 from app.services.dependence import has_dependence
 from app.store.sessions import sessions
 from app.web.access import Member
@@ -29,6 +30,8 @@ def results_page(request: Request, asked: BenchAsked) -> Response:
     if not asked.record.statements:
         if has_dependence(asked.record):
             return redirect(request, f"{request.url.path}/dependence{asked.query()}")
+        if has_items(asked.record):
+            return redirect(request, f"{request.url.path}/other{asked.query()}")
         return page(request, "analyst/no_answers.html", notes=asked.record.notes)
     try:
         bench = asked.bench()

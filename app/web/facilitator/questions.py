@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from app.domain.answers import read_rationale, read_statement
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Fields
-from app.domain.methods import CONTINUOUS, METHODS
+from app.domain.methods import CONTINUOUS, EDITABLE, METHODS
 from app.domain.quantity import Role
 from app.domain.questions import definition_entries, read_definition
 from app.services import questions
@@ -83,7 +83,7 @@ def editing(db: Db, staff: Staff, question_id: int) -> dict[str, Any]:
 def edit_page(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
     context = editing(db, staff, question_id)
     definition = definition_of(context["question"])
-    if definition.prompt.method not in CONTINUOUS:
+    if definition.prompt.method not in EDITABLE:
         editor = METHODS[definition.prompt.method].editor
         return redirect(request, f"/studies/{staff.study.id}/{editor}/{question_id}")
     entries = definition_entries(definition)

@@ -1,0 +1,73 @@
+"""The answers to questions that are not about one quantity, as tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from app.domain.methods import ITEMS
+from app.domain.methods.base import Said
+from app.domain.prompt import Prompt
+from app.domain.record import Record
+from app.domain.table import Cell, Table
+
+
+@dataclass(frozen=True)
+class ItemResult:
+    """One question's `answers`, by each expert's label."""
+
+    key: str
+    prompt: Prompt
+    answers: Mapping[str, Said]
+
+    @property
+    def table(self) -> Table:
+        return ITEMS[self.prompt.method].summarise(self.prompt, self.answers)
+
+    @property
+    def headline(self) -> str:
+        return ITEMS[self.prompt.method].headline(self.prompt, self.answers)
+
+
+def item_result(key: str, prompt: Prompt, stored: Mapping[str, dict[str, Any]]) -> ItemResult:
+    """From statements as they are stored, by each expert's label."""
+    load = ITEMS[prompt.method].load
+    return ItemResult(key, prompt, {label: load(said) for label, said in stored.items()})
+
+
+def item_results(record: Record) -> list[ItemResult]:
+    return [
+        item_result(q.key, q.prompt, {record.label(n): said for n, said in q.answers.items()})
+        for q in record.others
+        if q.prompt.method in ITEMS
+    ]
+
+
+def has_items(record: Record) -> bool:
+    return any(q.answers and q.prompt.method in ITEMS for q in record.others)
+
+
+def item_answers_table(record: Record) -> Table:
+    rows = [
+        (label, result.key, result.prompt.method, *row)
+        for result in item_results(record)
+        for label, said in result.answers.items()
+        for row in ITEMS[result.prompt.method].itemise(result.prompt, said)
+    ]
+    return Table(("expert", "question", "method", "entry", "measure", "value"), rows)
+
+
+def item_summaries_table(record: Record) -> Table:
+    """Every number in each question's summary, a row each."""
+    rows: list[tuple[Cell, ...]] = []
+    for result in item_results(record):
+        table, about = result.table, (result.key, result.prompt.method, len(result.answers))
+        rows += [
+            (*about, row[0], column, cell)
+            for row in table.rows
+            for column, cell in zip(table.columns, row, strict=True)
+            if isinstance(cell, int | float)
+        ]
+    return Table(("question", "method", "answered", "entry", "measure", "value"), rows)
+
+
+ITEM_TABLES = {"other-answers": item_answers_table, "other-summaries": item_summaries_table}

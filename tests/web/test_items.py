@@ -1,0 +1,98 @@
+"""Ratings, choices and written answers, from the editor to the files."""
+
+from io import BytesIO
+
+import pytest
+from python_calamine import CalamineWorkbook
+from sqlalchemy import select
+
+from app.store.tables import Analysis
+from tests.cast import invite, quantiles, read_csv, text_of
+
+SCALE = {"method": "rating", "key": "ease", "rating_labels": "Hard\r\n\r\n Fair \r\nEasy"}
+
+
+def answered(study, join, *answers):
+    session = study.start().do("open")
+    experts = [join(f"Person {n}") for n in range(len(answers))]
+    for expert, entries in zip(experts, answers, strict=True):
+        expert.answer(entries)
+    return session.do("close", "reveal"), experts
+
+
+def summary(study, key):
+    return read_csv(study.get("/results/other/summary.csv", item=key).content)
+
+
+def test_ratings_are_counted_and_averaged(study, join):
+    study.add(**SCALE)
+    session, experts = answered(study, join, {"rating": 1}, {"rating": 3}, {"rating": 3})
+    for page in (experts[0].page(), session.presenter(), study.get("/results")):
+        assert "Mean 2.33 and median 3, where 1 is “Hard” and 3 is “Easy”" in text_of(page)
+    assert [row["experts"] for row in summary(study, "ease")] == ["1", "0", "2"]
+    assert [row["value"] for row in study.table("other-answers")] == ["1", "3", "3"]
+    book = CalamineWorkbook.from_filelike(BytesIO(study.get("/files/workbook.xlsx").content))
+    assert {"other-answers", "other-summaries"} <= set(book.sheet_names)
+
+
+def test_several_choices_are_shares_of_the_experts(study, join):
+    study.add(method="choice", key="c", choice_labels="A\nB\nC", several="yes")
+    answered(study, join, {"pick1": "yes", "pick3": "yes"}, {"pick3": "yes"})
+    assert [float(row["percent"]) for row in summary(study, "c")] == [50, 0, 100]
+    assert [row["stated"] for row in study.table("every-round")] == ["A; C", "C"]
+
+
+@pytest.mark.parametrize("rating", ["", "0", "4", "1.5", "Easy"])
+def test_a_rating_off_the_scale_is_refused(study, join, rating):
+    study.add(**SCALE)
+    study.start().do("open")
+    assert "rating" in join("A").send("answer", {"rating": rating}).json()["problems"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"rating_labels": "Hard, Easy"}, "each on a line of its own"),
+        ({"rating_labels": "Hard\nhard"}, "Two lines are the same"),
+        ({"role": "seed"}, "A seed asks for one number"),
+    ],
+)
+def test_the_editor_explains_a_refusal(study, change, message):
+    assert message in text_of(study.post("/questions/new", text="How?", **SCALE | change))
+
+
+def test_answers_outlive_a_corrected_label_but_not_a_moved_one(study, join):
+    question = study.add(**SCALE)
+    answered(study, join, {"rating": 1})
+    moved = study.edit(question, rating_labels="Easy\nFair\nHard", same_meaning="yes")
+    assert "changes in length or order" in text_of(moved)
+    study.edit(question, rating_labels="Difficult\nFair\nEasy")
+    assert summary(study, "ease")[0] == {"answer": "Difficult", "experts": "1", "percent": "100"}
+    assert "cannot become" in text_of(study.edit(question, method="quantiles"))
+
+
+def test_an_unanswered_question_can_change_kind(study, join):
+    question = study.add()
+    study.start().do("open")
+    study.edit(question, **SCALE)
+    join("A").answer({"rating": 2})
+    assert study.table("every-round")[0]["stated"] == "Fair"
+
+
+def test_written_answers_stay_off_the_presenter_and_out_of_analyses(
+    owner, connect, study, join, db
+):
+    study.add(method="text", key="why")
+    study.add()
+    session, experts = answered(study, join, {"words": "Planted <b>words"}, {"words": "Other"})
+    analyst = invite(owner, connect(), "An Analyst", "analyst", study)
+    for page in (experts[1].page(), session.console(), analyst.get(f"{study.url}/results")):
+        assert "Planted &lt;b&gt;words" in page.text
+    assert "Person 0" not in analyst.get(f"{study.url}/files/other-answers.csv").text
+    assert "Planted" not in session.presenter().text
+    session.do("next", "open")
+    experts[0].answer(quantiles(1, 2, 3))
+    study.post("/analyses", name="Stored")
+    stored = str(db.execute(select(Analysis.__table__)).one()._asdict())
+    assert "'why'" in stored
+    assert "Planted" not in stored
