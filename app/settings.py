@@ -9,6 +9,11 @@ from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
+def write_key(path: Path, key: bytes) -> None:
+    path.touch(mode=0o600)
+    path.write_bytes(key)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="CALIBRANT_", env_ignore_empty=True)
 
@@ -26,19 +31,21 @@ class Settings(BaseSettings):
         return url.rstrip("/")
 
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self._folder() / 'calibrant.sqlite3'}"
+        return self.database_url or f"sqlite:///{self.folder() / 'calibrant.sqlite3'}"
 
     def link_key(self) -> bytes:
         """The key from which shared links are derived, made on first use."""
         if self.secret_key:
             return self.secret_key.encode()
-        path = self._folder() / "link.key"
+        path = self.key_file()
         if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_hex(32), encoding="ascii")
+            write_key(path, secrets.token_hex(32).encode())
         return path.read_bytes()
 
-    def _folder(self) -> Path:
+    def key_file(self) -> Path:
+        return self.folder() / "link.key"
+
+    def folder(self) -> Path:
         folder = self.data_dir.expanduser().resolve()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder

@@ -3,12 +3,32 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.postgres import Postgres
+
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail every test that would skip")
+    parser.addoption("--full", action="store_true", help="add PostgreSQL, proxies and long faults")
+
+
+def pytest_generate_tests(metafunc):
+    """In a full run, a test that uses a database runs on both engines."""
+    if "engine_name" in metafunc.fixturenames:
+        marked = metafunc.definition.get_closest_marker("engines")
+        # Most browser tests are about the page, which is the same on both.
+        usual = ["sqlite"] if "browser" in metafunc.fixturenames else ["sqlite", "postgresql"]
+        names = marked.args if marked else usual
+        marks = {"sqlite": (), "postgresql": pytest.mark.full}
+        metafunc.parametrize("engine_name", [pytest.param(n, marks=marks[n]) for n in names])
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--full"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -26,6 +46,18 @@ def _no_outside_settings(monkeypatch):
         monkeypatch.delenv(name)
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
 @pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/test.sqlite3"
+def database_url(request, tmp_path, engine_name):
+    """An empty database."""
+    if engine_name == "sqlite":
+        yield f"sqlite:///{tmp_path}/test.sqlite3"
+    else:
+        postgres = request.getfixturevalue("postgres")
+        yield (url := postgres.new_database())
+        postgres.drop(url)

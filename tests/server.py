@@ -4,14 +4,18 @@ import os
 import re
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx2
 
 CALIBRANT = Path(sys.executable).with_name("calibrant")
+# Shared, because a client that makes its own takes a while to start.
+_TLS = ssl.create_default_context()
 
 
 def free_port():
@@ -33,6 +37,8 @@ class Server:
         self.folder, self.port, self.workers = Path(folder), free_port(), workers
         self.url, self.command = f"http://127.0.0.1:{self.port}", command
         self.log = self.folder / f"server-{self.port}.log"
+        self._clients = ExitStack()
+        self.folder.mkdir(exist_ok=True)
         settings |= {"data_dir": str(self.folder / "data"), "database_url": database_url}
         self.environment = os.environ | {f"CALIBRANT_{k.upper()}": v for k, v in settings.items()}
 
@@ -49,10 +55,20 @@ class Server:
         wait_for(self._ready, "the server")
         return self
 
+    def client(self, url=None, **options):
+        """An HTTP client with cookies of its own, closed when the server is left."""
+        options = {"follow_redirects": True, "timeout": 60, "verify": _TLS} | options
+        return self._clients.enter_context(httpx2.Client(base_url=url or self.url, **options))
+
+    def run(self, *arguments):
+        """Another `calibrant` command, with this server's settings."""
+        command = [self.command, *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True)
+
     def _ready(self):
         assert self.process.poll() is None, self.log.read_text()
         try:
-            return httpx2.get(f"{self.url}/healthz").status_code == 200
+            return httpx2.get(f"{self.url}/healthz", verify=_TLS).status_code == 200
         except httpx2.TransportError:
             return False
 
@@ -77,4 +93,5 @@ class Server:
         return self.start()
 
     def __exit__(self, *_):
+        self._clients.close()
         self.stop()

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import classical, copula, fits, server
+from app.cli import backups, classical, copula, fits, server
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -14,6 +14,8 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 commands.command()(server.serve)
+commands.command()(backups.backup)
+commands.command()(backups.restore)
 commands.command()(server.reset_password)
 commands.command()(classical.score)
 commands.command()(classical.pool)

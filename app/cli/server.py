@@ -1,5 +1,6 @@
 """Commands that use the database."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,8 @@ import typer
 from app.domain.errors import Refused
 
 if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
     from app.settings import Settings
     from app.store.engine import Db
 
@@ -26,20 +29,47 @@ def read_settings() -> "Settings":
 
 
 @contextmanager
-def _migrated(settings: "Settings") -> Iterator["Db"]:
-    from sqlalchemy.exc import ArgumentError, OperationalError
+def opened_engine(settings: "Settings") -> Iterator["Engine"]:
+    """The database, with its failures and those of files turned into messages."""
+    import sqlite3
 
-    from app.store.engine import open_database, open_engine
-    from app.store.migrate import migrate
+    from sqlalchemy.exc import ArgumentError, DatabaseError
+
+    from app.store.engine import open_engine
 
     try:
         engine = open_engine(settings.database())
-        migrate(engine)
+    except (ArgumentError, ValueError):
+        # The cause would quote the address, and so the password.
+        raise Refused("CALIBRANT_DATABASE_URL is not a database address.") from None
+    except OSError as error:
+        raise Refused(f"The data folder cannot be used: {error}") from None
+    try:
+        yield engine
+    except (DatabaseError, sqlite3.Error) as error:
+        where = engine.url.database
+        raise Refused(f"The database {where} failed: {getattr(error, 'orig', error)}") from None
+    except OSError as error:
+        raise Refused(str(error)) from None
+    finally:
+        engine.dispose()
+
+
+def upgrade(engine: "Engine") -> None:
+    from app.store.migrate import migrate
+
+    if copy := migrate(engine):
+        print(f"Upgraded the database. A backup from before that is in {copy}", file=sys.stderr)
+
+
+@contextmanager
+def _migrated(settings: "Settings") -> Iterator["Db"]:
+    from app.store.engine import open_database
+
+    with opened_engine(settings) as engine:
+        upgrade(engine)
         with open_database(engine)() as db:
             yield db
-        engine.dispose()
-    except (ArgumentError, OperationalError, OSError) as error:
-        raise Refused(f"The database cannot be opened: {getattr(error, 'orig', error)}") from None
 
 
 def serve(

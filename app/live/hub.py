@@ -1,7 +1,8 @@
 """Nudges open pages when their study changes.
 
 The database is the state: the hub only compares revisions, so it sees the changes of every worker.
-A commit in this process wakes it at once; otherwise it looks every POLL_SECONDS.
+A commit in this process wakes it at once, and on PostgreSQL so does one in any other. It also looks
+every POLL_SECONDS.
 """
 
 import asyncio
@@ -10,6 +11,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from threading import Event, Thread
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -52,8 +54,8 @@ class Hub:
 
     def wake(self) -> None:
         """Look for changes now. Any thread may call this."""
-        if self._loop and not self._woken.is_set():
-            self._loop.call_soon_threadsafe(self._woken.set)
+        if (loop := self._loop) and not self._woken.is_set():
+            loop.call_soon_threadsafe(self._woken.set)
 
     def close(self) -> None:
         """End every stream: an open one would keep the server from exiting."""
@@ -85,18 +87,27 @@ class Hub:
 
     async def run(self) -> None:
         self._loop = asyncio.get_running_loop()
+        stop, failing = Event(), False
+        if (engine := self._database.kw["bind"]).dialect.name == "postgresql":
+            from app.store.notices import listen  # Loads the driver, which SQLite does without.
+
+            Thread(target=listen, args=(engine, self.wake, stop), daemon=True).start()
         try:
             while not self._closed:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._woken.wait(), POLL_SECONDS)
                 self._woken.clear()
-                for step in (self._nudge_changed, self._note_presence):
-                    try:
-                        await step()
-                    except SQLAlchemyError as error:
+                try:
+                    await self._nudge_changed()
+                    await self._note_presence()
+                    failing = False
+                except SQLAlchemyError as error:
+                    if not failing:
                         _log.warning("Live updates are waiting for the database: %s", error)
+                    failing = True
                 await asyncio.sleep(_PAUSE_SECONDS)
         finally:
+            stop.set()
             self._loop = None
             for watch in self._watches.values():
                 for page in watch.pages:

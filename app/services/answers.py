@@ -10,7 +10,7 @@ from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState
 from app.services.changes import Staff, changing, log, nudge
-from app.services.experts import Seat, expert_in
+from app.services.experts import Seat, changing_as, expert_in
 from app.stats.fitting import FAMILIES
 from app.store import answers, sessions
 from app.store.engine import Db
@@ -60,7 +60,7 @@ def save_draft(db: Db, seat: Seat, round_id: int, entries: Entries, age: int = 0
     `age` is for entries that a browser held back: the seconds since they were typed. They give way
     to anything that was clearly saved later, from another device.
     """
-    with changing(db, seat.study):
+    with changing_as(db, seat):
         round_ = round_for(db, seat, round_id)
         if age and _saved_since(db, seat, round_, now() - timedelta(seconds=age) + _IN_FLIGHT):
             return False
@@ -89,7 +89,7 @@ def submit_answer(db: Db, seat: Seat, round_id: int, entries: Entries, *, skip: 
     Raises Invalid or TooLate only after the entries are safe as a draft.
     """
     refusal: Refused | None = None
-    with changing(db, seat.study):
+    with changing_as(db, seat):
         round_ = round_for(db, seat, round_id)
         own = own_entries(entries, Prompt.from_json(round_.prompt))
         try:
@@ -159,7 +159,7 @@ def accept_draft(db: Db, staff: Staff, round_id: int, expert_id: int, revision: 
 
 def see_reveal(db: Db, seat: Seat, round_id: int) -> int:
     """An expert who was away at a reveal asks to see it. Returns the question's id."""
-    with changing(db, seat.study):
+    with changing_as(db, seat):
         round_ = round_for(db, seat, round_id)
         if round_.state is not RoundState.REVEALED:
             raise NotFound("These answers have not been revealed.")

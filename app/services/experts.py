@@ -1,6 +1,7 @@
-"""Seats on the panel: joining, personal links, and removing, merging or erasing an expert."""
+"""Seats on the panel: joining, personal links, and removing or merging an expert."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -35,6 +36,7 @@ class Panelist:
     answered: int
     here: bool
     namesake: bool
+    erased: bool
 
 
 def open_seat(db: Db, token: str) -> Seat:
@@ -43,6 +45,15 @@ def open_seat(db: Db, token: str) -> Seat:
         raise links.DeadLink
     link, expert, study = found
     return Seat(link.id, expert, study)
+
+
+@contextmanager
+def changing_as(db: Db, seat: Seat) -> Iterator[None]:
+    """A change by an expert, whose seat may have been erased while the request waited its turn."""
+    with changing(db, seat.study):
+        if db.get(Link, seat.link_id) is None:
+            raise links.DeadLink
+        yield
 
 
 def is_here(expert: Expert) -> bool:
@@ -80,6 +91,7 @@ def list_panel(db: Db, key: bytes, study: Study) -> list[Panelist]:
             answered.get(expert.id, 0),
             is_here(expert),
             by_name[expert.name.casefold()] > 1,
+            erased=expert.id not in link_of,
         )
         for expert in everyone
     ]

@@ -1,27 +1,44 @@
 """Connections to SQLite or PostgreSQL."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Engine, create_engine, event, make_url, orm, text
+
+from app.domain.errors import Refused
 
 Db = orm.Session
 Database = orm.sessionmaker[Db]
 
 POOL_SIZE = 10
+# Where a worker announces a change to the others, on PostgreSQL.
+CHANNEL = "calibrant"
+
+# Without these, a server that vanishes from the network would hold requests for many minutes.
+POSTGRES_TIMEOUTS = {
+    "connect_timeout": 5,
+    "tcp_user_timeout": 10_000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+}
 
 
 def open_engine(url: str) -> Engine:
     """Errors hide their parameters, which would put answers and link hashes into logs."""
     address = make_url(url)
     options: dict[str, Any] = {"pool_size": POOL_SIZE, "hide_parameters": True}
-    if address.get_backend_name() == "sqlite":
+    if address.get_backend_name() == "sqlite" and address.database not in (None, "", ":memory:"):
         engine = create_engine(address, connect_args={"timeout": 20}, **options)
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
+    if address.get_backend_name() not in ("postgresql", "postgres"):
+        raise Refused("The database must be sqlite:///FILE or postgresql://USER@HOST/NAME.")
     return create_engine(
         address.set(drivername="postgresql+psycopg"),
         pool_pre_ping=True,
-        connect_args={"connect_timeout": 5},
+        connect_args=POSTGRES_TIMEOUTS | {"client_encoding": "utf8"},
         **options,
     )
 
@@ -34,6 +51,18 @@ def _prepare_sqlite(connection: Any, _record: Any) -> None:
 
 def open_database(engine: Engine) -> Database:
     return orm.sessionmaker(engine, expire_on_commit=False)
+
+
+def sqlite_file(engine: Engine) -> Path | None:
+    return Path(str(engine.url.database)) if engine.dialect.name == "sqlite" else None
+
+
+def copy_sqlite(engine: Engine, path: Path) -> None:
+    """One consistent file. Copying the live file would miss the commits that are in its log."""
+    path.touch(mode=0o600)
+    with engine.connect() as source, closing(sqlite3.connect(path)) as copy:
+        source.connection.backup(copy)
+        copy.execute("PRAGMA journal_mode=DELETE")
 
 
 def ping(db: Db) -> None:

@@ -1,10 +1,17 @@
 """Brings a database up to this release's schema."""
 
+from pathlib import Path
+
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine
 
+from app.domain.errors import Refused
 from app.paths import MIGRATIONS
+from app.store.engine import copy_sqlite, sqlite_file
+from app.store.tables import now
 
 
 def alembic_config(connection: Connection) -> Config:
@@ -13,22 +20,44 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
-def migrate(engine: Engine) -> None:
-    """Upgrade in one transaction, so that a failure leaves the database as it was."""
-    sqlite = engine.dialect.name == "sqlite"
+def schema_version(connection: Connection) -> str | None:
+    """None for a database that Calibrant has never used."""
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def migrate(engine: Engine, version: str = "head", *, back_up: bool = True) -> Path | None:
+    """Upgrade in one transaction, so that a failure leaves the database as it was.
+
+    An SQLite database that is about to change is copied first. Returns that copy.
+    """
+    file, copy = sqlite_file(engine), None
     with engine.connect() as connection:
-        if sqlite:
-            # A batch change copies and drops a table. With foreign keys on, the drop would
-            # cascade and delete every child row.
-            connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            # Machines that start together take turns.
-            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('calibrant'))")
         try:
-            command.upgrade(alembic_config(connection), "head")
-            if sqlite and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            if file:
+                # A batch change copies and drops a table. With foreign keys on, the drop would
+                # cascade and delete every child row.
+                connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                # Machines that start together take turns.
+                connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('calibrant'))")
+            config, current = alembic_config(connection), schema_version(connection)
+            if not _is_behind(config, current):
+                return None
+            if file and current and back_up:
+                copy = file.with_name(f"{file.name}.{now():%Y%m%d-%H%M%S}.backup")
+                copy_sqlite(engine, copy)
+            command.upgrade(config, version)
+            if file and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise RuntimeError("The migration broke a foreign key and was rolled back.")
             connection.commit()
         finally:
             connection.invalidate()
+    return copy
+
+
+def _is_behind(config: Config, current: str | None) -> bool:
+    newest_first = [step.revision for step in ScriptDirectory.from_config(config).walk_revisions()]
+    if current is not None and current not in newest_first:
+        raise Refused("This data comes from a newer release of Calibrant. Upgrade Calibrant first.")
+    return current not in newest_first[:1]

@@ -6,13 +6,15 @@ from datetime import datetime
 from sqlalchemy import and_, delete, func, or_, select, update
 
 from app.domain.people import AccountRole, LinkKind
-from app.store.engine import Db
+from app.store.engine import CHANNEL, Db
 from app.store.tables import Account, Event, Expert, Link, Member, Question, Study, now
 
 
 def lock_study(db: Db, study_id: int) -> None:
     """Raise the revision. The row's lock, held until the commit, puts a study's writers in line."""
     raised = update(Study).where(Study.id == study_id).values(revision=Study.revision + 1)
+    if db.get_bind().dialect.name == "postgresql":
+        raised = raised.returning(func.pg_notify(CHANNEL, ""))  # Sent with the commit.
     db.execute(raised, execution_options={"synchronize_session": False})
     db.expire_all()
 

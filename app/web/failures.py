@@ -64,8 +64,9 @@ def _gone(request: Request, error: Exception) -> Response:
 
 def _database_down(request: Request, error: Exception) -> Response:
     _log.error("The database failed: %s", getattr(error, "orig", error))
-    message = "The database cannot be reached, or its disk is full. Nothing has been saved."
-    return _explain(request, 503, f"{message} Try again in a moment.")
+    # Not "nothing was saved": the connection may have been lost just after a commit.
+    message = "The database cannot be reached, or its disk is full, so this could not be completed."
+    return _explain(request, 503, message)
 
 
 def _fault(request: Request, error: Exception) -> Response:

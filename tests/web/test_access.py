@@ -67,6 +67,7 @@ ROUTES = [
     (FACILITATORS, STUDY + "/questions/{question_id}", "POST . /preview/feedback /preview/answer"),
     (FACILITATORS, STUDY + "/questions/{question_id}", "POST /duplicate /move /delete"),
     (FACILITATORS, STUDY + "/panel/{expert_id}", "POST . /replace-link /merge /remove /restore"),
+    (FACILITATORS, STUDY + "/panel/{expert_id}", "POST /erase"),
     (FACILITATORS, STUDY, "POST /panel/lock /panel/replace-link /delete"),
     ({"owner"}, "/team", "GET ."),
     (

@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Invalid, Refused
-from app.services import experts, links
+from app.services import erasure, experts, links
 from app.services.changes import Staff
 from app.store import studies
 from app.store.engine import Db
@@ -119,6 +119,17 @@ def remove(request: Request, db: DbHandle, staff: Facilitator, expert_id: int) -
 def restore(request: Request, db: DbHandle, staff: Facilitator, expert_id: int) -> Response:
     experts.set_removed(db, staff, expert_id, False)
     return _back(request, staff, "The expert is back on the panel.")
+
+
+@router.post("/{expert_id:id}/erase")
+def erase(request: Request, db: DbHandle, staff: Facilitator, expert_id: int) -> Response:
+    if erasure.erase_expert(db, staff, expert_id):
+        return _back(request, staff, "The expert is erased. Their numbers stay under their alias.")
+    notice = (
+        "The expert is erased from every page, but the database was too busy or too full to clear "
+        "its own files. Press “Erase again” in a moment."
+    )
+    return redirect(request, f"/studies/{staff.study.id}/panel/{expert_id}", notice, kind="problem")
 
 
 @router.post("/{expert_id:id}/merge")

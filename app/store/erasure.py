@@ -1,0 +1,42 @@
+"""Removing what an expert wrote, from the tables and then from the files behind them."""
+
+from sqlalchemy import Engine, delete, select, update
+from sqlalchemy.exc import OperationalError
+
+from app.store.engine import Db
+from app.store.tables import Answer, Draft
+
+# The tables that erasing an expert changes.
+_REWRITTEN = "experts, links, answers, drafts, analyses, events"
+
+
+def delete_words(db: Db, expert_id: int) -> None:
+    """Leaves each answer's statement, which holds its numbers, less any scenario map."""
+    db.execute(delete(Draft).filter_by(expert_id=expert_id))
+    db.execute(update(Answer).filter_by(expert_id=expert_id).values(entries={}, rationale=""))
+    for answer in db.scalars(select(Answer).filter_by(expert_id=expert_id)):
+        if answer.statement and "map" in answer.statement:
+            answer.statement = {k: v for k, v in answer.statement.items() if k != "map"}
+
+
+def rewrite_files(db: Db) -> bool:
+    """Both engines leave deleted rows on disk until the space is reused, and SQLite in its log too.
+
+    Returns False if other work, or a full disk, was in the way.
+    """
+    engine = db.get_bind()
+    assert isinstance(engine, Engine)
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        run = connection.exec_driver_sql
+        try:
+            if engine.dialect.name == "sqlite":
+                run("VACUUM")
+                return not run("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+            # Everyone queues behind a waiting VACUUM FULL, so it must not wait for long.
+            run("SET lock_timeout = '2s'")
+            run(f"VACUUM (FULL, ANALYZE) {_REWRITTEN}")
+        except OperationalError:
+            return False
+        finally:
+            connection.invalidate()
+    return True
