@@ -10,12 +10,13 @@ from tests.server import free_port, wait_for
 
 CADDYFILE = Path(__file__).parents[1] / "scripts" / "Caddyfile"
 
-# The least helpful proxy: it holds streams back, hides the public host, and speaks HTTP/1.0.
+# The least helpful proxy: it holds streams back to compress them, and hides the public host.
 _NGINX = """
 daemon off; master_process off; pid nginx.pid;
 events {}
 http {
   access_log off;
+  gzip on; gzip_types text/event-stream;
   client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
   uwsgi_temp_path uwsgi; scgi_temp_path scgi;
   server {

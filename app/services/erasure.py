@@ -1,14 +1,17 @@
 """Erasing an expert: who they are and what they wrote go, and their numbers stay."""
 
 import re
+from collections.abc import Iterable
 
 from app.domain.people import LinkKind, alias
 from app.domain.record import Record
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import expert_in
-from app.store import accounts, analyses, erasure, studies
+from app.store import accounts, analyses, answers, erasure, studies
 from app.store.engine import Db
 from app.store.tables import Analysis, Expert
+
+_WORDED = ("trigger", "cause", "path")
 
 
 def erase_expert(db: Db, staff: Staff, expert_id: int) -> bool:
@@ -17,6 +20,7 @@ def erase_expert(db: Db, staff: Staff, expert_id: int) -> bool:
         expert = expert_in(db, staff.study, expert_id)
         known_as = alias(expert.number)
         accounts.delete_links(db, LinkKind.SEAT, expert_id=expert.id)
+        _withdraw_from_merged_maps(db, expert)
         erasure.delete_words(db, expert.id)
         _rename_analyses(db, expert, known_as)
         panel = studies.experts(db, expert.study_id, removed_too=True)
@@ -31,6 +35,34 @@ def erase_expert(db: Db, staff: Staff, expert_id: int) -> bool:
     return erasure.rewrite_files(db)
 
 
+def _withdraw_from_merged_maps(db: Db, expert: Expert) -> None:
+    """A merged scenario map copies its authors' words. Those that nobody else wrote go."""
+    for question in studies.questions(db, expert.study_id):
+        if not question.merged_map:
+            continue
+        given = answers.study_answers(db, expert.study_id, question.id)
+        theirs = _phrases(answer for answer in given if answer.expert_id == expert.id)
+        theirs -= _phrases(answer for answer in given if answer.expert_id != expert.id)
+        rows = [
+            row | {part: _without(row[part], theirs) for part in _WORDED}
+            for row in question.merged_map["scenarios"]
+        ]
+        question.merged_map = question.merged_map | {"scenarios": [r for r in rows if r["trigger"]]}
+
+
+def _phrases(given: Iterable[answers.StoredAnswer]) -> set[str]:
+    rows = (row for answer in given for row in (answer.statement or {}).get("map", ()))
+    return {_plain(phrase) for row in rows for part in _WORDED for phrase in row[part].split("; ")}
+
+
+def _without(text: str, phrases: set[str]) -> str:
+    return "; ".join(phrase for phrase in text.split("; ") if _plain(phrase) not in phrases)
+
+
+def _plain(phrase: str) -> str:
+    return " ".join(phrase.casefold().split()).rstrip(".")
+
+
 def _rename_analyses(db: Db, expert: Expert, known_as: str) -> None:
     """People call an analysis "Without So-and-so", and the log quotes that."""
     if expert.name == known_as:
@@ -43,10 +75,10 @@ def _rename_analyses(db: Db, expert: Expert, known_as: str) -> None:
 
 
 def _rename_subgroup(analysis: Analysis, old: str, new: str) -> None:
-    if old in (subgroups := analysis.inputs.get("subgroups", ())):
-        analysis.inputs = analysis.inputs | {
-            "subgroups": [new if s == old else s for s in subgroups]
-        }
+    subgroups = dict(analysis.inputs["subgroups"])
+    if old in subgroups.values():
+        pairs = [[number, new if name == old else name] for number, name in subgroups.items()]
+        analysis.inputs = analysis.inputs | {"subgroups": pairs}
         analysis.fingerprint = Record.from_json(analysis.inputs, {}).fingerprint
     if analysis.settings.get("subgroup") == old:
         analysis.settings = analysis.settings | {"subgroup": new}

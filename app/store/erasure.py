@@ -4,10 +4,7 @@ from sqlalchemy import Engine, delete, select, update
 from sqlalchemy.exc import OperationalError
 
 from app.store.engine import Db
-from app.store.tables import Answer, Draft
-
-# The tables that erasing an expert changes.
-_REWRITTEN = "experts, links, answers, drafts, analyses, events"
+from app.store.tables import Answer, Base, Draft
 
 
 def delete_words(db: Db, expert_id: int) -> None:
@@ -15,8 +12,8 @@ def delete_words(db: Db, expert_id: int) -> None:
     db.execute(delete(Draft).filter_by(expert_id=expert_id))
     db.execute(update(Answer).filter_by(expert_id=expert_id).values(entries={}, rationale=""))
     for answer in db.scalars(select(Answer).filter_by(expert_id=expert_id)):
-        if answer.statement and "map" in answer.statement:
-            answer.statement = {k: v for k, v in answer.statement.items() if k != "map"}
+        if answer.statement and answer.statement.get("map"):
+            answer.statement = answer.statement | {"map": []}
 
 
 def rewrite_files(db: Db) -> bool:
@@ -34,7 +31,7 @@ def rewrite_files(db: Db) -> bool:
                 return not run("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
             # Everyone queues behind a waiting VACUUM FULL, so it must not wait for long.
             run("SET lock_timeout = '2s'")
-            run(f"VACUUM (FULL, ANALYZE) {_REWRITTEN}")
+            run(f"VACUUM (FULL, ANALYZE) {', '.join(Base.metadata.tables)}")
         except OperationalError:
             return False
         finally:

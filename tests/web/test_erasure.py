@@ -1,14 +1,14 @@
 import pytest
 from sqlalchemy import event, select
 
-from app.store.tables import Answer
-from tests.cast import PERCENT, quantiles, text_of
+from app.store.tables import Answer, Base
+from tests.cast import PERCENT, chances, quantiles, text_of
 from tests.crowd import every_row
 
 PLANTED = ("Plantedname", "Plantedgroup", "Plantedreason", "Planteddraft", "Plantedmap")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def _sqlite_leaves_deleted_text(db, engine_name):
     """As most builds of SQLite do. Debian's overwrites it, which would make these tests easy."""
     if engine_name == "sqlite":
@@ -16,9 +16,10 @@ def _sqlite_leaves_deleted_text(db, engine_name):
 
 
 @pytest.fixture
-def leaver(study, join, db):
+def leaver(study, join):
     for _ in range(2):
         study.add(role="seed", realization="20", **PERCENT)
+    pair = study.add_pair()
     leaver, other = join("Dr Plantedname"), join("Stays")
     study.post(f"/panel/{study.expert_ids()[0]}", name="Dr Plantedname", subgroup="Plantedgroup")
     session = study.start()
@@ -29,10 +30,11 @@ def leaver(study, join, db):
         leaver.send("draft", {"q0": "Planteddraft"})
         other.answer(quantiles(5, 25, 50, rationale="Keptreason"))
         session.do("close", move)
-    answer = db.scalars(select(Answer).order_by(Answer.id)).first()
-    answer.entries = answer.entries | {"scenario": "Plantedmap"}
-    answer.statement = answer.statement | {"map": {"text": "Plantedmap"}}
-    db.commit()
+    session.go_to(pair).do("open")
+    own = {"trigger0": "Drought", "cause0": "Plantedmap", "trigger1": "Plantedmap; again"}
+    leaver.answer(chances(70, 90, 40, **own))
+    other.answer(chances(60, 80, 30, trigger0="drought.", cause0="Keptcause"))
+    study.post(f"/dependence/{pair}/map", **own | {"cause0": "Plantedmap; Keptcause"})
     for settings in ({}, {"subgroup": "Plantedgroup"}):
         data = {"name": "Without dr plantedname, or with Dr Plantedname"}
         stored = study.client.post(f"{study.url}/analyses", params=settings, data=data)
@@ -50,6 +52,7 @@ def traces(text):
 
 def test_the_person_goes_and_the_numbers_stay(study, leaver, connect, database_url):
     link, scores = leaver.personal_path, study.table("scores")
+    dependence = str(study.table("dependence")).replace("Dr Plantedname", "Expert A")
     assert traces(str(every_row(database_url))) == list(PLANTED)
     assert "The expert is erased." in erase(study).text
 
@@ -61,6 +64,9 @@ def test_the_person_goes_and_the_numbers_stay(study, leaver, connect, database_u
         ("Expert A", "40", ""),
         ("Stays", "50", "Keptreason"),
     ]
+    [merged] = every_row(database_url)["questions"][2]["merged_map"]["scenarios"]
+    assert (merged["trigger"], merged["cause"]) == ("Drought", "Keptcause")
+    assert str(study.table("dependence")) == dependence
     assert "Erased the identity of Expert A" in study.get("/log").text
     for path in ("/analyses", "/analyses/1", "/analyses/2", "/results", "/panel/1", "/sessions/1"):
         page = study.get(path)
@@ -69,6 +75,7 @@ def test_the_person_goes_and_the_numbers_stay(study, leaver, connect, database_u
         assert "out of date" not in text_of(page).lower()
 
 
+@pytest.mark.usefixtures("_sqlite_leaves_deleted_text")
 def test_the_databases_files_forget_them_too(request, study, leaver, db, tmp_path, engine_name):
     def on_disk():
         files = tmp_path.glob("test.sqlite3*")
@@ -84,6 +91,16 @@ def test_the_databases_files_forget_them_too(request, study, leaver, db, tmp_pat
     assert on_disk() == list(PLANTED)
     erase(study)
     assert on_disk() == []
+
+
+def test_erasure_has_considered_every_table_that_points_to_an_expert():
+    """For a new one, erase its words in app/store/erasure.py and plant some above."""
+    pointing = {
+        table.name
+        for table in Base.metadata.tables.values()
+        if any(key.column.table.name == "experts" for key in table.foreign_keys)
+    }
+    assert pointing == {"answers", "drafts", "links"} | {"exposures", "sessions"}
 
 
 def test_a_subgroup_that_others_share_stays(study, leaver):
