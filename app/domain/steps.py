@@ -1,7 +1,7 @@
 """The steps of a study's protocol. A template sets them, and the facilitator can change each."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from app.domain.forms import Fields
@@ -35,6 +35,11 @@ class Steps:
     consent_text: str = _CONSENT
     declaration: bool = False
     declaration_text: str = _DECLARATION
+    background: bool = False
+    background_prompts: list[dict[str, Any]] = field(default_factory=list, hash=False)
+    training: bool = False
+    dossier: bool = False
+    proposals: bool = True
 
     # After a round.
     comments: bool = False  # IDEA: experts comment, unnamed, on revealed answers.
@@ -47,11 +52,7 @@ class Steps:
 
 
 def _wording(name: str) -> Callable[[Fields], dict[str, Any]]:
-    def read(fields: Fields) -> dict[str, Any]:
-        text = fields.text(name, needed="Enter the wording.", longest=MAX_TEXT)
-        return {name: text.replace("\r\n", "\n")}
-
-    return read
+    return lambda fields: {name: fields.text(name, needed="Enter the wording.", longest=MAX_TEXT)}
 
 
 def _no_settings(_: Fields) -> dict[str, Any]:
@@ -62,4 +63,7 @@ def _no_settings(_: Fields) -> dict[str, Any]:
 STEP_FORMS: dict[str, Callable[[Fields], dict[str, Any]]] = {
     "consent": _wording("consent_text"),
     "declaration": _wording("declaration_text"),
+    "background": _no_settings,
+    "training": _no_settings,
+    "dossier": lambda fields: {"proposals": bool(fields.raw("proposals"))},
 }

@@ -10,7 +10,7 @@ from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState
 from app.services.changes import Staff, changing, log, nudge
-from app.services.experts import Seat, changing_as, expert_in
+from app.services.experts import Seat, changing_as, expert_in, require_consent
 from app.stats.fitting import FAMILIES
 from app.store import answers, sessions
 from app.store.engine import Db
@@ -30,6 +30,7 @@ class TooLate(Refused):
 
 def round_for(db: Db, seat: Seat, round_id: int) -> Round:
     """A round that has been put to this expert."""
+    require_consent(seat)
     round_ = sessions.round_in(db, seat.study.id, round_id)
     if (
         round_ is None

@@ -7,7 +7,7 @@ from app.domain.people import LinkKind, alias
 from app.domain.record import Record
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import expert_in
-from app.store import accounts, analyses, answers, erasure, studies
+from app.store import accounts, analyses, answers, erasure, preparation, studies
 from app.store.engine import Db
 from app.store.tables import Analysis, Expert
 
@@ -20,8 +20,9 @@ def erase_expert(db: Db, staff: Staff, expert_id: int) -> bool:
         expert = expert_in(db, staff.study, expert_id)
         known_as = alias(expert.number)
         accounts.delete_links(db, LinkKind.SEAT, expert_id=expert.id)
-        _withdraw_from_merged_maps(db, expert)
+        withdraw_from_merged_maps(db, expert)
         erasure.delete_words(db, expert.id)
+        preparation.delete_personal(db, expert.id)
         _rename_analyses(db, expert, known_as)
         panel = studies.experts(db, expert.study_id, removed_too=True)
         # A subgroup of one is as good as a name.
@@ -35,7 +36,7 @@ def erase_expert(db: Db, staff: Staff, expert_id: int) -> bool:
     return erasure.rewrite_files(db)
 
 
-def _withdraw_from_merged_maps(db: Db, expert: Expert) -> None:
+def withdraw_from_merged_maps(db: Db, expert: Expert) -> None:
     """A merged scenario map copies its authors' words. Those that nobody else wrote go."""
     for question in studies.questions(db, expert.study_id):
         if not question.merged_map:

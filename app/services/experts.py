@@ -9,9 +9,11 @@ from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_EXPERTS, MAX_NAME
 from app.domain.people import LinkKind, alias
+from app.domain.preparation import has_declined, may_take_part
 from app.services import links
 from app.services.changes import Staff, changing, log, nudge
-from app.store import accounts, answers, sessions, studies
+from app.services.steps import steps_of
+from app.store import accounts, answers, preparation, sessions, studies
 from app.store.engine import Db
 from app.store.tables import Expert, Link, Study, now
 
@@ -54,6 +56,11 @@ def changing_as(db: Db, seat: Seat) -> Iterator[None]:
         if db.get(Link, seat.link_id) is None:
             raise links.DeadLink
         yield
+
+
+def require_consent(seat: Seat) -> None:
+    if not may_take_part(steps_of(seat.study), seat.expert.progress):
+        raise NotFound("This is open only to experts who have agreed to take part.")
 
 
 def is_here(expert: Expert) -> bool:
@@ -205,7 +212,10 @@ def merge_experts(db: Db, staff: Staff, source_id: int, target_id: int) -> None:
         if source is target or source.removed or target.removed:
             raise Refused("Choose two different experts who are on the panel.")
         _refuse_mid_interview(db, source)
+        if has_declined(source.progress) or has_declined(target.progress):
+            raise Refused("One of these seats has declined to take part. Remove it instead.")
         answers.move_records(db, source, target)
+        preparation.move_preparation(db, source, target)
         db.delete(source)
         nudge(staff.study)
         log(db, staff, f"Merged {alias(source.number)} into {alias(target.number)}")

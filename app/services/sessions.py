@@ -144,7 +144,7 @@ def _expose(db: Db, study: Study, session: Session, round_: Round) -> None:
         in_room |= {expert.id for expert in audience(db, session) if is_here(expert)} - elsewhere
     db.add_all(
         Exposure(round_id=round_.id, expert_id=expert, revision=study.revision)
-        for expert in in_room
+        for expert in in_room - answers.exposed(db, round_.id)
     )
 
 

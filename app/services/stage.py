@@ -4,13 +4,16 @@ from dataclasses import dataclass, field, replace
 from zlib import crc32
 
 from app.domain.people import alias
+from app.domain.preparation import next_step
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState, SessionKind
 from app.domain.scenarios import Scenario
 from app.services.answers import FINAL, family_for, final_since
 from app.services.experts import Seat
+from app.services.practice import tells_truth
 from app.services.reveal import Reveal, revealed_map, round_reveal
+from app.services.steps import steps_of
 from app.store import answers, sessions, studies
 from app.store.engine import Db
 from app.store.tables import Draft, Exposure, Question, Round, Session
@@ -22,6 +25,7 @@ class Asked:
 
     `sent` is "answer", "skip" or empty. `unsent` says that `entries` are a draft. `locked` is why
     the form cannot be changed, if it cannot. `earlier` is their answer from an earlier round.
+    `tells_truth` marks a practice question whose true value is shown once it is answered.
     """
 
     round_id: int
@@ -38,6 +42,7 @@ class Asked:
     reveal_on_offer: bool = False
     reveal: Reveal | None = None
     merged_map: tuple[Scenario, ...] = ()
+    tells_truth: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Stage:
-    """`screen` is lobby, question, list or ended. `key` changes when the page must be redrawn."""
+    """`screen` is before, lobby, question, list or ended. A new `key` redraws the page."""
 
     screen: str
     key: str
@@ -73,6 +78,8 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
     study, expert = seat.study, seat.expert
     key = f"{expert.id}.{study.stage_revision}.{expert.stage_revision}"
     stage = Stage("lobby", key, study.title, study.description, alias(expert.number))
+    if next_step(steps_of(study), expert.progress):
+        return replace(stage, screen="before")
     session = sessions.session_of(db, expert)
     if session is None or session.kind is SessionKind.IMPORTED:
         return stage
@@ -107,7 +114,7 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
 
 
 def _fingerprint(asked: Asked) -> int:
-    return crc32(repr((asked.prompt, asked.merged_map)).encode())
+    return crc32(repr((asked.prompt, asked.tells_truth, asked.merged_map)).encode())
 
 
 def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft | None) -> Asked:
@@ -127,6 +134,7 @@ def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft |
         unsent=draft is not None,
         earlier=same_form[-1].entries if same_form else None,
         has_earlier=bool(before),
+        tells_truth=tells_truth(round_),
     )
     # An expert's first map is their own: the panel's comes only after it.
     if any(r is not round_ or r.state is not RoundState.OPEN for _, r in own):

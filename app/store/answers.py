@@ -123,6 +123,10 @@ def exposures(
     return {(expert, question): revision for expert, question, revision in rows}
 
 
+def exposed(db: Db, round_id: int) -> set[int]:
+    return set(db.scalars(select(Exposure.expert_id).filter_by(round_id=round_id)))
+
+
 def move_records(db: Db, source: Expert, target: Expert) -> None:
     """Give one seat's records to another. Of two drafts the later stays, of two exposures the
     earlier."""

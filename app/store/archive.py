@@ -1,9 +1,10 @@
 """A study's rows, out of one database and into another."""
 
+from base64 import b64decode, b64encode
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import DateTime, Table, insert, select
+from sqlalchemy import DateTime, LargeBinary, Table, insert, select
 
 from app.store.engine import Db
 from app.store.tables import Base
@@ -34,6 +35,8 @@ def dump_study(db: Db, study_id: int) -> Rows:
         db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
 
     def plain(value: Any) -> Any:
+        if isinstance(value, bytes):
+            return b64encode(value).decode()
         return value.isoformat() if isinstance(value, datetime) else value
 
     rows: Rows = {}
@@ -70,6 +73,8 @@ def _restored(
         column = table.c[name]
         if value is not None and isinstance(column.type, DateTime):
             record[name] = datetime.fromisoformat(value)
+        if value is not None and isinstance(column.type, LargeBinary):
+            record[name] = b64decode(value, validate=True)
         for key in column.foreign_keys if value is not None else ():
             record[name] = new_ids[key.column.table.name][value]
     return record

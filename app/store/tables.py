@@ -8,7 +8,9 @@ from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, Text, Un
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from app.domain.analyses import AnalysisKind, AnalysisState
+from app.domain.evidence import EvidenceState
 from app.domain.people import AccountRole, LinkKind
+from app.domain.preparation import Outcome
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState, SessionKind
 
@@ -133,7 +135,8 @@ class Question(Base):
 
 class Expert(Base):
     """`number` gives the alias and the colour. `stage_revision` is the study's revision when this
-    expert's page alone last changed."""
+    expert's page alone last changed. `progress` holds their latest outcome of each step before
+    the questions, so that letting them through costs no query."""
 
     __tablename__ = "experts"
     __table_args__ = (UniqueConstraint("study_id", "number"), _FRESH_IDS)
@@ -144,9 +147,56 @@ class Expert(Base):
     name: Mapped[str]
     subgroup: Mapped[str] = mapped_column(default="")
     removed: Mapped[bool] = mapped_column(default=False)
+    progress: Mapped[Json] = mapped_column(default=dict)
     stage_revision: Mapped[int] = mapped_column(default=0)
     seen_at: Mapped[datetime | None]
     created_at: Mapped[Created]
+
+
+class Attestation(Base):
+    """An expert's consent, declaration or training. Appended, with the `wording` they saw."""
+
+    __tablename__ = "attestations"
+
+    id: Mapped[Id]
+    expert_id: Mapped[int] = _child_of("experts", index=True)
+    step: Mapped[str]
+    outcome: Mapped[Outcome]
+    wording: Mapped[str] = mapped_column(default="")
+    text: Mapped[str] = mapped_column(default="")
+    at: Mapped[Created]
+
+
+class BackgroundAnswer(Base):
+    """`entries` is what was sent, or None before that. No `statement` then means a skip."""
+
+    __tablename__ = "background_answers"
+
+    expert_id: Mapped[int] = _child_of("experts", primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    draft: Mapped[Json | None]
+    entries: Mapped[Json | None]
+    statement: Mapped[Json | None]
+    saved_at: Mapped[Created]
+
+
+class Evidence(Base):
+    """An item of the dossier, for one question or the whole study. `expert_id` proposed it."""
+
+    __tablename__ = "evidence"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies", index=True)
+    question_id: Mapped[int | None] = _child_of("questions", index=True)
+    expert_id: Mapped[int | None] = _child_of("experts", index=True)
+    state: Mapped[EvidenceState]
+    title: Mapped[str]
+    text: Mapped[str]
+    file_name: Mapped[str] = mapped_column(default="")
+    file_size: Mapped[int] = mapped_column(default=0)
+    content: Mapped[bytes | None] = mapped_column(deferred=True)
+    changed_at: Mapped[Created]
 
 
 class Link(Base):

@@ -15,12 +15,15 @@ from app.store.engine import open_database, open_engine
 from app.web import access, assets
 from app.web.account import entry, home, team
 from app.web.analyst import analyses, files, importing, question, results
+from app.web.analyst import background as background_results
 from app.web.analyst import dependence as dependence_results
 from app.web.analyst import items as item_results
-from app.web.expert import joining, seat
+from app.web.expert import background, evidence, joining, preparation, seat, training
+from app.web.facilitator import background as background_editor
 from app.web.facilitator import (
     dependence,
     dependence_seeds,
+    dossier,
     panel,
     protocol,
     questions,
@@ -41,7 +44,10 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.owner, "/team", [team.router]),
     (access.member, _STUDY, [results.router, question.router, analyses.router, files.router]),
     (access.facilitator, _STUDY, [questions.router, panel.router, sessions.router, study.router]),
-    (access.facilitator, _STUDY, [protocol.router]),
+    (access.facilitator, _STUDY, [protocol.router, dossier.router, background_editor.router]),
+    (access.member, _STUDY, [background_results.router]),
+    (access.seated, "/seat/{link_id:id}", [background.router]),
+    (access.seated, "/seat/{link_id:id}", [preparation.router, training.router, evidence.router]),
     (access.member, _STUDY, [dependence_results.router, item_results.router]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),
     (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),

@@ -21,10 +21,13 @@ from app.domain.forms import Entries
 from app.domain.methods import CONTINUOUS, ITEMS, METHODS
 from app.domain.numbers import exact, rounded, rounded_apart
 from app.domain.people import alias
+from app.domain.preparation import background_questions, checklist, may_take_part, standing
 from app.domain.scenarios import EFFECTS
 from app.domain.table import Table
+from app.formats.markdown import formatted
 from app.formats.writing import write_csv
 from app.paths import TEMPLATES
+from app.services.steps import steps_of
 from app.stats.fitting import FAMILIES
 from app.store.tables import Expert
 from app.web.access import set_cookie
@@ -76,6 +79,11 @@ _templates.globals |= {
     "limits": limits,
     "alias": alias,
     "zip": zip,
+    "steps_of": steps_of,
+    "steps_before": checklist,
+    "may_take_part": may_take_part,
+    "background_questions": background_questions,
+    "standing": standing,
     "scheme_labels": SCHEME_LABELS,
     "qr_code": _qr_code,
     "reveal_figures": reveal_figures,
@@ -85,6 +93,7 @@ _templates.globals |= {
 _templates.filters |= {
     "number": _number,
     "exact": exact,
+    "formatted": formatted,
     "apart": lambda values: ["–" if text == "nan" else text for text in rounded_apart(values, 4)],
     "percent": _percent,
     "plural": _plural,

@@ -79,6 +79,11 @@ def whole(text: str | None) -> int:
     return int(text)
 
 
+def chosen(text: str | None) -> int | None:
+    """An id that may be left blank."""
+    return whole(text) if text else None
+
+
 # The function scope gives the connection back before a response streams. Requests queue for a
 # connection here, where waiting costs no thread.
 DbHandle = Annotated[Db, Depends(_open_db, scope="function", max_concurrency=POOL_SIZE)]

@@ -127,6 +127,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("subgroup", sa.Text(), nullable=False),
         sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.Column("progress", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("stage_revision", sa.Integer(), nullable=False),
         sa.Column("seen_at", sa.DateTime(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -197,6 +198,99 @@ def upgrade() -> None:
         sa.UniqueConstraint("study_id", "key", name=op.f("uq_questions_study_id_key")),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "attestations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("expert_id", sa.Integer(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column(
+            "outcome",
+            sa.Enum(
+                "agreed",
+                "declined",
+                "withdrew",
+                "done",
+                "skipped",
+                name="outcome",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("wording", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["expert_id"],
+            ["experts.id"],
+            name=op.f("fk_attestations_expert_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_attestations")),
+    )
+    with op.batch_alter_table("attestations", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_attestations_expert_id"), ["expert_id"], unique=False)
+
+    op.create_table(
+        "background_answers",
+        sa.Column("expert_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("draft", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("entries", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("statement", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("saved_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["expert_id"],
+            ["experts.id"],
+            name=op.f("fk_background_answers_expert_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("expert_id", "key", name=op.f("pk_background_answers")),
+    )
+    op.create_table(
+        "evidence",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=True),
+        sa.Column("expert_id", sa.Integer(), nullable=True),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "proposed",
+                "accepted",
+                "declined",
+                name="evidencestate",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("file_name", sa.Text(), nullable=False),
+        sa.Column("file_size", sa.Integer(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=True),
+        sa.Column("changed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["expert_id"], ["experts.id"], name=op.f("fk_evidence_expert_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["questions.id"],
+            name=op.f("fk_evidence_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_evidence_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_evidence")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("evidence", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_evidence_expert_id"), ["expert_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_evidence_question_id"), ["question_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_evidence_study_id"), ["study_id"], unique=False)
+
     op.create_table(
         "links",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -38,6 +38,7 @@ function reporter(form) {
   return (event, reply) => {
     if (reply.sent) form.dataset.sent = reply.sent;
     const sent = form.dataset.sent;
+    if (event === "settled") form.dispatchEvent(new CustomEvent("answer:settled", { bubbles: true, detail: reply }));
     if (event !== "saving") failing = event === "failed";
     if (event === "saving") return failing || say("Saving…");
     if (failing) {

@@ -2,8 +2,10 @@
 
 import { mountAnswer } from "./answer.js";
 import { warmUp } from "./charts.js";
+import { mountEvidence } from "./evidence.js";
 import { follow, sleep } from "./live.js";
 import { deliverHeld } from "./outbox.js";
+import { fetchVerdict } from "./verdict.js";
 
 const stage = document.querySelector("#stage");
 const currentForm = () => stage.querySelector("[data-answer]");
@@ -11,6 +13,7 @@ let saving;
 
 function mount() {
   saving = currentForm()?.inert ? mountAnswer(currentForm()) : saving;
+  fetchVerdict();
 }
 
 // If this takes too long the saver carries on by itself, and the outbox has a copy.
@@ -29,6 +32,8 @@ async function leaveForm() {
   forgetKey();
   return behind;
 }
+
+mountEvidence(document.querySelector("[data-evidence]"), stage);
 
 const stream = document.querySelector("[data-live]");
 const refresh = follow(stream, { swap: "innerHTML", beforeSwap: leaveForm });

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from app.paths import TEMPLATES
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.cast import Expert, Study, chances, chips, find, quantiles
+from tests.preparation import prepare, propose
 from tests.server import wait_for
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -30,6 +31,11 @@ STAFF_PAGES = {
     "analyst/dependence": "{study}/results/dependence",
     "facilitator/protocol": "{study}/protocol",
     "analyst/items": "{study}/results/other",
+    "facilitator/preparation": "{study}/protocol/record",
+    "facilitator/background": "{study}/background/new",
+    "facilitator/dossier": "{study}/evidence",
+    "facilitator/evidence": "{study}/evidence/new",
+    "analyst/background": "{study}/results/background",
     "facilitator/panel": "{study}/panel",
     "facilitator/expert": "{study}/panel/1",
     "facilitator/sessions": "{study}/sessions",
@@ -53,7 +59,9 @@ SCREENS = {
     "expert/return",
     "expert/seat",
 }
-LAYOUTS = {"study", "expert/base", "analyst/bench"}
+STEP_PAGES = ("consent", "withdraw", "declaration", "background", "training")
+SCREENS |= {f"expert/{name}" for name in STEP_PAGES}
+LAYOUTS = {"study", "expert/step", "expert/base", "analyst/bench"}
 
 
 def faults_on(page):
@@ -88,7 +96,9 @@ def example(owner):
 @LOOKS
 def test_staff_pages(open_page, owner, connect, example, device, theme):
     session = example.running().do("open")
-    Expert(connect(), example.join_path, "Someone").send("draft", chips(20))
+    expert = Expert(connect(), example.join_path, "Someone")
+    prepare(example, [expert]), propose(expert, title="An audit", text="Its findings")
+    expert.send("draft", chips(20))
     session.do("close", "reveal")
     check = example.post("/analyses", check="seeds").url.path
     wait_for(lambda: owner.get(f"{check}/progress").status_code == 204, "the check")
@@ -150,3 +160,17 @@ def test_visitors_and_experts_pages(open_page, owner, connect, example, device, 
     example.start("self_paced")
     check()
     assert faults == []
+
+
+@LOOKS
+def test_the_steps_before_the_questions(open_page, connect, example, device, theme):
+    expert = Expert(connect(), example.join_path, "Someone")
+    page, faults = open_page(device, like=expert.client, color_scheme=theme), []
+    prepare(example, [expert])
+    for path in (*STEP_PAGES, "training?at=99"):
+        assert page.goto(f"{expert.home}/{path}").ok
+        faults += faults_on(page)
+    page.goto(expert.home)
+    page.get_by_role("button", name="Evidence").click()
+    expect(page.get_by_text("Download trial.pdf")).to_be_visible()
+    assert faults + faults_on(page) == []

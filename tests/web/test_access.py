@@ -12,6 +12,7 @@ from app.domain.items import ITEM_TABLES
 from app.services.bench import RESULT_TABLES
 from app.services.dependence_tables import DEPENDENCE_TABLES
 from tests.cast import PERCENT, Expert, Study, chances, find, invite, quantiles
+from tests.preparation import add_evidence, attest, evidence_ids, prepare, propose
 
 ROLES = ("stranger", "expert", "outsider", "analyst", "facilitator", "owner")
 ANYONE = set(ROLES)
@@ -33,6 +34,18 @@ ROUTES = [
     (ANYONE, "", "POST /signin /welcome/{token} /join/{token} /expert/{token}"),
     ({"expert"}, SEAT, "GET . /stage /next /events"),
     ({"expert"}, SEAT + "/rounds/{round_id}", "POST /feedback /draft /answer /reveal"),
+    ({"expert"}, SEAT, "GET /consent /withdraw /declaration /background /training"),
+    ({"expert"}, SEAT + "/evidence", "GET . /{evidence_id}/file"),
+    ({"expert"}, SEAT, "POST /consent /declaration /training /evidence /rounds/{round_id}/truth"),
+    ({"expert"}, SEAT + "/background/{key}", "POST /feedback /draft /answer"),
+    ({"expert"}, SEAT + "/training/{number}", "POST /feedback /answer"),
+    ({"expert"}, SEAT, "POST /withdraw"),
+    (MEMBERS, STUDY, "GET /results/background"),
+    (FACILITATORS, STUDY, "GET /protocol/record /background/new /background/{key}"),
+    (FACILITATORS, STUDY + "/background", "POST /new /{key} /{key}/delete"),
+    (FACILITATORS, STUDY + "/evidence", "GET . /waiting /new /{evidence_id} /{evidence_id}/file"),
+    (FACILITATORS, STUDY + "/evidence", "POST /new /{evidence_id} /{evidence_id}/accept"),
+    (FACILITATORS, STUDY + "/evidence", "POST /{evidence_id}/remove"),
     (SIGNED_IN, "", "GET /password /import /import/templates/{name}.csv"),
     (SIGNED_IN, "", "POST /password /import /studies/example"),
     (CREATORS, "/studies/new", "GET ."),
@@ -83,7 +96,15 @@ KNOWN = [
     for path in line.split()[1:]
 ]
 TABLES = {
-    "/files/": ["answers", "every-round", "fits", *RESULT_TABLES, *DEPENDENCE_TABLES, *ITEM_TABLES],
+    "/files/": [
+        "answers",
+        "every-round",
+        "fits",
+        "background",
+        *RESULT_TABLES,
+        *DEPENDENCE_TABLES,
+        *ITEM_TABLES,
+    ],
     "/question/": ["ranges", "fits", "pools", "curve", "samples"],
     "/analyses/": ["scores", "weights", "bins", "pools"],
     "/templates/": ["questions", "experts", "answers"],
@@ -99,6 +120,7 @@ NAME, REALIZATION, ANSWER, RATIONALE, DRAFT = (
     "31.415",
 )
 UNASKED, SCENARIO, REFERENCE = "Plantedquestion", "Plantedscenario", "77.7"
+INTEREST, PROPOSAL, LATER = "Plantedinterest", "Plantedproposal", "Plantedevidence"
 
 
 @dataclass
@@ -121,8 +143,14 @@ def world(owner, connect):
         realization=REALIZATION,
         **PERCENT | {"unit": MARKUP},
     )
-    study.add(UNASKED, key=f"key {MARKUP}")
+    unasked = study.add(UNASKED, key=f"key {MARKUP}")
     expert, other = (Expert(connect(), study.join_path, n) for n in ("Reader", f"{NAME} {MARKUP}"))
+    background = prepare(study, [expert, other], MARKUP)
+    attest(other, "declaration", interests="some", text=f"{INTEREST} {MARKUP}")
+    add_evidence(study, (f"{MARKUP}.html", b"x"), title=MARKUP, text=MARKUP)
+    evidence = evidence_ids(study)[-1]
+    add_evidence(study, title=LATER, text=LATER, question=unasked)
+    propose(other, title=f"{PROPOSAL} {MARKUP}", text=PROPOSAL)
     pair = study.add_pair(MARKUP, "the other", key="pair")
     pair_seed = study.add_dependence_seed(x=MARKUP, measure="chance", value=REFERENCE)
     item = study.add(f"Item {MARKUP}", key="item", method="choice", choice_labels=f"A\n{MARKUP}")
@@ -160,11 +188,15 @@ def world(owner, connect):
         "account_id": 3,
         "version": "any",
         "step": "consent",
+        "key": background,
+        "evidence_id": evidence,
+        "number": 6,
         "/dependence/": pair,
         "/dependence-seeds/": pair_seed,
     }
-    private = [NAME, other.personal_path.rsplit("/")[-1]]
+    private = [NAME, INTEREST, PROPOSAL, other.personal_path.rsplit("/")[-1]]
     everything = [*private, REALIZATION, ANSWER, RATIONALE, DRAFT, UNASKED, SCENARIO, REFERENCE]
+    everything.append(LATER)
     secrets = dict.fromkeys(("stranger", "expert", "outsider"), everything)
     secrets |= {"analyst": [*private, DRAFT, tokens["join"]], "presenter": everything}
     return World(clients, study, values, tokens, secrets)
@@ -221,7 +253,7 @@ def test_each_role_reaches_its_own_routes_and_no_secret(app, world, role):
             response = ask(world.clients[role], method, address)
             where = f"{role}: {method} {address} gave {response.status_code}"
             assert response.status_code < 500, where
-            if not path.endswith("/reveal"):
+            if not path.endswith(("/reveal", "/truth")):
                 assert refused(response) is (role not in allowed), where
             content = everything_in(response)
             for secret in world.secrets.get("presenter" if "/present" in path else role, []):

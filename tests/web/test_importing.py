@@ -10,6 +10,7 @@ from app.formats.archive import write_zip
 from app.store.archive import dump_study
 from app.store.tables import Study as StoredStudy
 from tests.cast import Study, invite, quantiles, text_of
+from tests.preparation import prepare
 
 ANSWERS = (
     b"expert;question;realization;q5;q50;q95\nExpert A;rate;2,5;1,5;2;3\nExpert B;rate;2,5;1;4;9\n"
@@ -86,6 +87,7 @@ def without_ids(rows):
 def test_an_archive_imports_back_whole(owner, study, join, db):
     study.add(role="seed", realization="2.5"), study.add()
     first, second = join("Åsa"), join("Someone")
+    prepare(study, [first, second])
     session = study.start().do("open")
     first.answer(quantiles(1, 2, 3, rationale="A reason"))
     second.send("draft", {"q0": "4"})

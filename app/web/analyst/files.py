@@ -14,6 +14,7 @@ from app.formats.archive import SUFFIX, write_archive, write_zip
 from app.formats.excalibur import write_excalibur
 from app.formats.writing import write_workbook
 from app.services import archives
+from app.services.background import background_table
 from app.services.bench import RESULT_TABLES, fits_table
 from app.services.changes import Staff
 from app.services.dependence import analyse_dependence, has_dependence
@@ -53,6 +54,8 @@ def files_page(request: Request, asked: BenchAsked) -> Response:
 def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response:
     if name in _ANSWER_TABLES:
         made = _ANSWER_TABLES[name](db, staff, asked)
+    elif name == "background":
+        made = background_table(db, staff)
     elif name in RESULT_TABLES:
         made = RESULT_TABLES[name](asked.bench())
     elif name in ITEM_TABLES:

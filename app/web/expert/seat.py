@@ -15,7 +15,7 @@ from app.services.stage import Stage, next_to_do, stage_for
 from app.web.access import SEAT_COOKIE, Seated
 from app.web.feedback import feedback_json
 from app.web.rendering import fragment, page, redirect
-from app.web.site import DbHandle, Posted, whole
+from app.web.site import DbHandle, Posted, chosen, whole
 from app.web.streams import nudges
 
 router = APIRouter()
@@ -24,11 +24,7 @@ router = APIRouter()
 def _context(seat: Seat, stage: Stage) -> dict[str, Any]:
     asked = stage.asked
     feedback = asked and feedback_json(asked.entries, asked.prompt, asked.family)
-    return {"stage": stage, "home": f"/seat/{seat.link_id}", "feedback": feedback}
-
-
-def _chosen(question: str) -> int | None:
-    return whole(question) if question else None
+    return {"seat": seat, "stage": stage, "home": f"/seat/{seat.link_id}", "feedback": feedback}
 
 
 @router.get("")
@@ -38,8 +34,8 @@ def seat_page(request: Request, db: DbHandle, seat: Seated, question: str = "") 
         "expert/seat.html",
         name=seat.expert.name,
         token=request.cookies[f"{SEAT_COOKIE}{seat.link_id}"],
-        chosen=_chosen(question),
-        **_context(seat, stage_for(db, seat, _chosen(question))),
+        chosen=chosen(question),
+        **_context(seat, stage_for(db, seat, chosen(question))),
     )
 
 
@@ -47,7 +43,7 @@ def seat_page(request: Request, db: DbHandle, seat: Seated, question: str = "") 
 def stage(
     request: Request, db: DbHandle, seat: Seated, key: str = "", question: str = ""
 ) -> Response:
-    current = stage_for(db, seat, _chosen(question))
+    current = stage_for(db, seat, chosen(question))
     if current.key == key:
         return Response(status_code=204)
     return fragment(request, "expert/stage.html", **_context(seat, current))

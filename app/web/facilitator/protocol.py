@@ -4,7 +4,11 @@ from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Invalid
 from app.domain.steps import Steps
+from app.services.preparation import consent_summary
 from app.services.steps import edit_step, steps_of
+from app.store import studies
+from app.store.preparation import attestations
+from app.store.tables import Attestation
 from app.web.access import Facilitator
 from app.web.rendering import form_again, page, redirect
 from app.web.site import DbHandle, Posted
@@ -22,6 +26,20 @@ def _entries(steps: Steps) -> dict[str, str]:
 def protocol_page(request: Request, staff: Facilitator) -> Response:
     steps = steps_of(staff.study)
     return page(request, _PAGE, entries=_entries(steps), steps=steps)
+
+
+@router.get("/record")
+def record_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
+    said: dict[int, list[Attestation]] = {}
+    for attestation, expert in attestations(db, staff.study.id):
+        said.setdefault(expert.id, []).append(attestation)
+    return page(
+        request,
+        "facilitator/preparation.html",
+        experts=studies.experts(db, staff.study.id),
+        said=said,
+        consent=consent_summary(db, staff.study),
+    )
 
 
 @router.post("/{step}")

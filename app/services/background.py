@@ -1,0 +1,144 @@
+"""Background questions: asked once of each expert, outside any session."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from app.domain.answers import own_entries, read_statement
+from app.domain.errors import Invalid, NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.items import ItemResult, item_result
+from app.domain.limits import MAX_BACKGROUND_QUESTIONS
+from app.domain.methods import ITEMS
+from app.domain.people import alias
+from app.domain.preparation import background_key, background_questions
+from app.domain.prompt import Prompt
+from app.domain.questions import read_item
+from app.domain.table import Cell, Table
+from app.services.changes import Staff, changing, log, nudge
+from app.services.experts import Seat, changing_as
+from app.services.preparation import require_step
+from app.services.record import names_for
+from app.services.steps import steps_of
+from app.store import preparation
+from app.store.engine import Db
+from app.store.tables import BackgroundAnswer, Study, now
+
+METHODS_OFFERED = ("choice", "rating", "text")
+
+
+def prompt_in(study: Study, key: str) -> Prompt:
+    prompt = background_questions(steps_of(study)).get(key)
+    if prompt is None:
+        raise NotFound("This background question has been changed or deleted.")
+    return prompt
+
+
+def _store(study: Study, prompts: list[Prompt]) -> None:
+    stored = [prompt.to_json() for prompt in prompts]
+    study.steps = replace(steps_of(study), background_prompts=stored).to_json()
+    nudge(study)
+
+
+def _clear_unanswered(db: Db, study: Study, key: str) -> Prompt:
+    """Make way for a change to a question. Sent answers forbid it; drafts and skips do not."""
+    prompt = prompt_in(study, key)
+    for row, expert in preparation.background_answers(db, study.id, key=key):
+        if row.statement:
+            raise Refused("Experts have answered this question, so it is kept as it is.")
+        db.delete(row)
+        others = [k for k in expert.progress.get("background", ()) if k != key]
+        expert.progress = expert.progress | {"background": others}
+    return prompt
+
+
+def save_question(db: Db, staff: Staff, key: str | None, entries: Entries) -> None:
+    """Add a question, or replace the one with `key`."""
+    if entries.get("method") not in METHODS_OFFERED:
+        raise Invalid({"method": "Choose one of the options."})
+    prompt, study = read_item(entries).prompt, staff.study
+    with changing(db, study):
+        listed = background_questions(steps_of(study))
+        if background_key(prompt) == key and key in listed:
+            return
+        if background_key(prompt) in listed:
+            raise Refused("This question is on the list already.")
+        if key:
+            _clear_unanswered(db, study, key)
+        elif len(listed) >= MAX_BACKGROUND_QUESTIONS:
+            raise Refused(f"A study holds at most {MAX_BACKGROUND_QUESTIONS} background questions.")
+        _store(study, list((listed | {key or "": prompt}).values()))
+        log(db, staff, f"{'Edited' if key else 'Added'} the background question “{prompt.text}”")
+
+
+def delete_question(db: Db, staff: Staff, key: str) -> None:
+    with changing(db, staff.study):
+        prompt = _clear_unanswered(db, staff.study, key)
+        listed = background_questions(steps_of(staff.study))
+        _store(staff.study, [other for k, other in listed.items() if k != key])
+        log(db, staff, f"Deleted the background question “{prompt.text}”")
+
+
+def prompt_for(seat: Seat, key: str) -> Prompt:
+    require_step(seat, "background")
+    return prompt_in(seat.study, key)
+
+
+def own_answer(db: Db, seat: Seat, key: str) -> BackgroundAnswer:
+    """A new one is not yet stored."""
+    stored = db.get(BackgroundAnswer, (seat.expert.id, key))
+    return stored or BackgroundAnswer(expert_id=seat.expert.id, key=key)
+
+
+def save_draft(db: Db, seat: Seat, key: str, entries: Entries, age: int = 0) -> bool:
+    """Returns whether the entries differ from those sent. Entries that a browser held back for
+    `age` seconds give way to anything saved since."""
+    with changing_as(db, seat):
+        own, row = own_entries(entries, prompt_for(seat, key)), own_answer(db, seat, key)
+        if not (age and row.saved_at and row.saved_at > now() - timedelta(seconds=age)):
+            row.draft, row.saved_at = None if own == (row.entries or {}) else own, now()
+            db.add(row)
+        return row.draft is not None
+
+
+def submit_answer(db: Db, seat: Seat, key: str, entries: Entries, *, skip: bool) -> None:
+    """Raises Invalid only after the entries are safe as a draft."""
+    prompt, expert = prompt_for(seat, key), seat.expert
+    own = {} if skip else own_entries(entries, prompt)
+    try:
+        statement = None if skip else read_statement(Fields(own), prompt).to_json()
+    except Invalid:
+        save_draft(db, seat, key, own)
+        raise
+    with changing_as(db, seat):
+        prompt_for(seat, key)
+        row = own_answer(db, seat, key)
+        row.draft, row.entries, row.statement, row.saved_at = None, own, statement, now()
+        db.add(row)
+        sent = sorted({*expert.progress.get("background", ()), key})
+        expert.progress = expert.progress | {"background": sent}
+        nudge(seat.study, expert)
+
+
+def background_results(db: Db, staff: Staff, *, aliased: bool = False) -> list[ItemResult]:
+    """Each question with its answers: by name for a facilitator, unless `aliased`."""
+    names = {} if aliased else names_for(db, staff)
+    given = [
+        (row.key, expert.number, row.statement)
+        for row, expert in preparation.background_answers(db, staff.study.id)
+        if row.statement and not expert.removed
+    ]
+    results = []
+    for place, (key, prompt) in enumerate(background_questions(steps_of(staff.study)).items(), 1):
+        stored = {names.get(n) or alias(n): said for k, n, said in given if k == key}
+        results.append(item_result(f"B{place}", prompt, stored))
+    return results
+
+
+def background_table(db: Db, staff: Staff) -> Table:
+    rows: list[list[Cell]] = [
+        [expert, result.key, result.prompt.text, entry, value]
+        for result in background_results(db, staff)
+        for expert, said in result.answers.items()
+        for entry, _, value in ITEMS[result.prompt.method].itemise(result.prompt, said)
+    ]
+    return Table(("expert", "question", "text", "answer", "position"), rows)

@@ -1,0 +1,171 @@
+"""An expert's consent, declaration and training, and what the record says of them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+
+from app.domain.errors import Invalid, NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_TEXT
+from app.domain.people import alias
+from app.domain.preparation import Outcome, checklist, has_declined
+from app.services.changes import Staff, nudge
+from app.services.erasure import withdraw_from_merged_maps
+from app.services.experts import Seat, changing_as, require_consent
+from app.services.steps import steps_of
+from app.store import analyses, preparation, studies
+from app.store.engine import Db
+from app.store.tables import Attestation, Event, Study
+
+
+class NeedsConfirming(Refused):
+    """Declining would delete answers, and the expert has not been told so."""
+
+
+@dataclass(frozen=True)
+class Attested:
+    """An expert's latest outcome of a step. A declaration with no `text` declares no interest."""
+
+    number: int
+    outcome: Outcome
+    wording: str
+    text: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class ConsentSummary:
+    """`wordings` counts those who stand by their agreement, by the wording that they agreed to."""
+
+    agreed: int
+    declined: int
+    withdrew: int
+    undecided: int
+    wordings: dict[str, int]
+
+
+def stamp(wording: str) -> str:
+    """Sent back with a form, so that nobody is recorded as agreeing to words they never saw."""
+    return sha256(wording.encode()).hexdigest()
+
+
+def require_step(seat: Seat, step: str) -> None:
+    if step not in checklist(steps_of(seat.study), seat.expert.progress):
+        raise NotFound("This study has no such step.")
+    if step != "consent":
+        require_consent(seat)
+
+
+def _attest(
+    db: Db, seat: Seat, step: str, outcome: Outcome, wording: str = "", text: str = ""
+) -> None:
+    expert = seat.expert
+    db.add(Attestation(expert_id=expert.id, step=step, outcome=outcome, wording=wording, text=text))
+    expert.progress = expert.progress | {step: outcome}
+    nudge(seat.study, expert)
+
+
+def _log(db: Db, seat: Seat, text: str) -> None:
+    db.add(Event(study_id=seat.study.id, actor=alias(seat.expert.number), text=text))
+
+
+def _refuse_other_wording(wording: str, entries: Entries) -> None:
+    if entries.get("stamp") != stamp(wording):
+        raise Invalid({"": "The wording changed while this page was open. Please read it again."})
+
+
+def agree(db: Db, seat: Seat, entries: Entries) -> None:
+    with changing_as(db, seat):
+        require_step(seat, "consent")
+        if seat.expert.progress.get("consent") != Outcome.AGREED:
+            wording = steps_of(seat.study).consent_text
+            _refuse_other_wording(wording, entries)
+            _attest(db, seat, "consent", Outcome.AGREED, wording)
+            _log(db, seat, "Agreed to take part")
+
+
+def decline(db: Db, seat: Seat, *, confirmed: bool) -> None:
+    """Refuse consent or withdraw it. Whatever the expert has entered is deleted for good."""
+    with changing_as(db, seat):
+        require_step(seat, "consent")
+        expert = seat.expert
+        if has_declined(expert.progress):
+            return
+        took_part = "consent" in expert.progress or preparation.has_contributed(db, expert.id)
+        if took_part and not confirmed:
+            raise NeedsConfirming
+        withdraw_from_merged_maps(db, expert)
+        preparation.delete_contributions(db, expert.id)
+        expert.progress = {s: done for s, done in expert.progress.items() if s == "training"}
+        _attest(db, seat, "consent", Outcome.WITHDREW if took_part else Outcome.DECLINED)
+        _log(db, seat, "Withdrew, which deleted their answers" if took_part else "Declined")
+        if took_part:
+            _delete_analyses(db, seat)
+            nudge(seat.study)  # Reveals on other screens lose this expert too.
+
+
+def _delete_analyses(db: Db, seat: Seat) -> None:
+    """A stored analysis holds a copy of every answer that went into it."""
+    for analysis in analyses.analyses(db, seat.study.id):
+        if seat.expert.number in dict(analysis.inputs["subgroups"]):
+            _log(db, seat, f"The withdrawal deleted the analysis “{analysis.name}”")
+            db.delete(analysis)
+
+
+def declare(db: Db, seat: Seat, entries: Entries) -> None:
+    fields = Fields(entries)
+    some = fields.raw("interests") == "some"
+    text = fields.text("text", needed="Describe your interests." * some, longest=MAX_TEXT)
+    if fields.raw("interests") not in ("some", "none"):
+        fields.missing["interests"] = "Choose one of the two."
+    fields.finish()
+    with changing_as(db, seat):
+        require_step(seat, "declaration")
+        wording = steps_of(seat.study).declaration_text
+        _refuse_other_wording(wording, entries)
+        _attest(db, seat, "declaration", Outcome.DONE, wording, text if some else "")
+
+
+def end_training(db: Db, seat: Seat, *, skipped: bool) -> None:
+    with changing_as(db, seat):
+        require_step(seat, "training")
+        outcome = Outcome.SKIPPED if skipped else Outcome.DONE
+        if seat.expert.progress.get("training") not in (Outcome.DONE, outcome):
+            _attest(db, seat, "training", outcome)
+
+
+def own_attestation(db: Db, seat: Seat, step: str) -> Attestation | None:
+    found = preparation.attestations(db, seat.study.id, expert_id=seat.expert.id, step=step)
+    return found[-1][0] if found else None
+
+
+def _latest(db: Db, study: Study, step: str) -> list[Attested]:
+    latest = {
+        expert.number: Attested(expert.number, said.outcome, said.wording, said.text, said.at)
+        for said, expert in preparation.attestations(db, study.id, step=step)
+        if not expert.removed
+    }
+    return [latest[number] for number in sorted(latest)]
+
+
+def consent_summary(db: Db, study: Study) -> ConsentSummary:
+    decided = _latest(db, study, "consent")
+    counts = Counter(said.outcome for said in decided)
+    return ConsentSummary(
+        counts[Outcome.AGREED],
+        counts[Outcome.DECLINED],
+        counts[Outcome.WITHDREW],
+        studies.count_experts(db, study.id) - len(decided),
+        Counter(said.wording for said in decided if said.outcome is Outcome.AGREED),
+    )
+
+
+def declarations(db: Db, staff: Staff) -> list[Attested]:
+    """Empty for an analyst: an interest could identify whoever declared it."""
+    return _latest(db, staff.study, "declaration") if staff.facilitates else []
+
+
+def training_record(db: Db, study: Study) -> list[Attested]:
+    """Those who finished the training, or skipped it."""
+    return _latest(db, study, "training")

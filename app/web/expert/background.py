@@ -1,0 +1,67 @@
+"""An expert's background questions, in the same form as any other question."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from app.domain.errors import Invalid
+from app.domain.preparation import background_questions, background_to_do, next_step
+from app.services import background
+from app.services.experts import Seat
+from app.services.preparation import require_step
+from app.services.stage import Asked
+from app.services.steps import steps_of
+from app.web.access import Seated
+from app.web.feedback import feedback_json
+from app.web.rendering import page
+from app.web.site import DbHandle, Posted, whole
+
+router = APIRouter(prefix="/background")
+
+
+@router.get("")
+def background_page(request: Request, db: DbHandle, seat: Seated, at: str = "") -> Response:
+    require_step(seat, "background")
+    steps = steps_of(seat.study)
+    listed = background_questions(steps)
+    keys = list(listed)
+    key = at if at in listed else (background_to_do(steps, seat.expert.progress) or keys)[0]
+    row = background.own_answer(db, seat, key)
+    unsent = row.draft is not None
+    entries = (row.draft if unsent else row.entries) or {}
+    return page(
+        request,
+        "expert/background.html",
+        seat=seat,
+        keys=keys,
+        key=key,
+        asked=Asked(0, 1, listed[key], None, practice=False, entries=entries, unsent=unsent),
+        feedback=feedback_json(entries, listed[key], None),
+    )
+
+
+@router.post("/{key}/feedback")
+def feedback(seat: Seated, key: str, entries: Posted) -> Response:
+    return JSONResponse(feedback_json(entries, background.prompt_for(seat, key), None))
+
+
+@router.post("/{key}/draft")
+def save_draft(db: DbHandle, seat: Seated, key: str, entries: Posted) -> Response:
+    age = whole(entries.get("age", "0"))
+    return JSONResponse({"unsent": background.save_draft(db, seat, key, entries, age)})
+
+
+@router.post("/{key}/answer")
+def submit(db: DbHandle, seat: Seated, key: str, entries: Posted) -> Response:
+    try:
+        background.submit_answer(db, seat, key, entries, skip=entries.get("intent") == "skip")
+    except Invalid as refusal:
+        return JSONResponse({"unsent": True, "problems": refusal.problems}, 422)
+    return JSONResponse({"unsent": False, "next": _after(seat, key)})
+
+
+def _after(seat: Seat, key: str) -> str:
+    steps = steps_of(seat.study)
+    keys = list(background_questions(steps))
+    later = keys[keys.index(key) + 1 :] if key in keys else []
+    path = f"background?at={later[0]}" if later else next_step(steps, seat.expert.progress)
+    return f"/seat/{seat.link_id}/{path}".rstrip("/")

@@ -1,0 +1,84 @@
+"""The training, a page at a time. Answers to its practice questions are never stored."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from app.domain.answers import read_statement
+from app.domain.errors import Invalid, NotFound
+from app.domain.forms import Fields
+from app.domain.prompt import Prompt
+from app.domain.statement import Statement
+from app.domain.training import Fact, Page, Verdict, judge
+from app.services.experts import Seat
+from app.services.practice import course_for, practice_verdict
+from app.services.preparation import end_training, require_step
+from app.services.stage import Asked
+from app.store.engine import Db
+from app.web.access import Seated
+from app.web.expert.preparation import onward
+from app.web.feedback import feedback_json
+from app.web.rendering import page, snippet
+from app.web.site import DbHandle, Posted
+
+router = APIRouter()
+
+
+def _course(db: Db, seat: Seat) -> list[Page]:
+    require_step(seat, "training")
+    return course_for(db, seat.study)
+
+
+def _practice(db: Db, seat: Seat, number: int) -> tuple[Fact, Prompt]:
+    for found in _course(db, seat)[number - 1 : number]:
+        if found.fact and found.prompt:
+            return found.fact, found.prompt
+    raise NotFound("The training has changed. Please reload this page.")
+
+
+def _told(verdict: Verdict, reason: str = "") -> dict[str, str]:
+    return {"verdict": snippet("expert/verdict.html", verdict=verdict, reason=reason)}
+
+
+@router.get("/training")
+def training_page(request: Request, db: DbHandle, seat: Seated, at: int = 1) -> Response:
+    pages = _course(db, seat)
+    number = min(max(at, 1), len(pages))
+    shown = pages[number - 1]
+    return page(
+        request,
+        "expert/training.html",
+        seat=seat,
+        number=number,
+        count=len(pages),
+        lesson=shown.lesson,
+        asked=shown.prompt and Asked(0, 1, shown.prompt, None, practice=True),
+        feedback=shown.prompt and feedback_json({}, shown.prompt, None),
+    )
+
+
+@router.post("/training")
+def finish(request: Request, db: DbHandle, seat: Seated, entries: Posted) -> Response:
+    end_training(db, seat, skipped="skip" in entries)
+    return onward(request, seat)
+
+
+@router.post("/training/{number:id}/feedback")
+def feedback(db: DbHandle, seat: Seated, number: int, entries: Posted) -> Response:
+    _, prompt = _practice(db, seat, number)
+    return JSONResponse(feedback_json(entries, prompt, None))
+
+
+@router.post("/training/{number:id}/answer")
+def practise(db: DbHandle, seat: Seated, number: int, entries: Posted) -> Response:
+    fact, prompt = _practice(db, seat, number)
+    try:
+        statement = read_statement(Fields(entries), prompt)
+    except Invalid as refusal:
+        return JSONResponse({"problems": refusal.problems}, 422)
+    assert isinstance(statement, Statement)
+    return JSONResponse(_told(judge(statement, prompt.quantity, fact.truth), fact.reason))
+
+
+@router.post("/rounds/{round_id:id}/truth")
+def truth(db: DbHandle, seat: Seated, round_id: int) -> Response:
+    return JSONResponse(_told(practice_verdict(db, seat, round_id)))
