@@ -100,7 +100,14 @@ def test_erasure_has_considered_every_table_that_points_to_an_expert():
         for table in Base.metadata.tables.values()
         if any(key.column.table.name == "experts" for key in table.foreign_keys)
     }
-    assert pointing == {"answers", "drafts", "links"} | {"exposures", "sessions"}
+    assert pointing == {
+        "attestations",
+        "background_answers",
+        "evidence",
+        "answers",
+        "drafts",
+        "links",
+    } | {"exposures", "sessions"}
 
 
 def test_a_subgroup_that_others_share_stays(study, leaver):
