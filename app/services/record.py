@@ -29,7 +29,7 @@ _records_lock = Lock()
 
 
 @dataclass(frozen=True)
-class _Ledger:
+class Ledger:
     """`counted` holds each expert's last word on each question, by their ids. `excluded` says why
     an answer could not be that word. `drafted` are the questions with a draft left behind."""
 
@@ -42,7 +42,7 @@ class _Ledger:
     drafted: set[int]
 
 
-def _read_ledger(db: Db, study_id: int) -> _Ledger:
+def _read_ledger(db: Db, study_id: int) -> Ledger:
     # Answers are read first, so that whatever they refer to is there when it is read.
     given = answers.study_answers(db, study_id)
     rounds = {round_.id: round_ for round_ in sessions.rounds(db, study_id)}
@@ -68,7 +68,7 @@ def _read_ledger(db: Db, study_id: int) -> _Ledger:
             excluded[answer.id] = "after the reveal"
         else:
             counted[place] = answer
-    return _Ledger(
+    return Ledger(
         experts, questions, rounds, given, counted, excluded, answers.late_drafted(db, study_id)
     )
 
@@ -83,6 +83,12 @@ def names_for(db: Db, staff: Staff) -> dict[int, str]:
 
 def read_record(db: Db, staff: Staff) -> Record:
     return _record(_read_ledger(db, staff.study.id), names_for(db, staff))
+
+
+def read_in_full(db: Db, study_id: int) -> tuple[Ledger, Record]:
+    """Every answer, and the record under aliases, from one reading so that the two agree."""
+    ledger = _read_ledger(db, study_id)
+    return ledger, _record(ledger, {})
 
 
 def record_for(db: Db, staff: Staff) -> Record:
@@ -111,7 +117,7 @@ def _recorded(question: Question) -> RecordedQuestion:
     )
 
 
-def _record(ledger: _Ledger, names: dict[int, str]) -> Record:
+def _record(ledger: Ledger, names: dict[int, str]) -> Record:
     asked = [q for q in ledger.questions.values() if q.role is not Role.PRACTICE]
     questions = [question for question in asked if question.prompt["method"] in CONTINUOUS]
     continuous = {question.id for question in questions}
@@ -140,7 +146,7 @@ def _record(ledger: _Ledger, names: dict[int, str]) -> Record:
     )
 
 
-def _other(ledger: _Ledger, question: Question) -> OtherQuestion:
+def _other(ledger: Ledger, question: Question) -> OtherQuestion:
     given = {
         expert.number: answer.statement
         for expert in ledger.experts.values()
@@ -150,7 +156,7 @@ def _other(ledger: _Ledger, question: Question) -> OtherQuestion:
     return OtherQuestion(question.key, Prompt.from_json(question.prompt), reference, given)
 
 
-def _notes(ledger: _Ledger, levels: tuple[float, ...], other_levels: list[str]) -> tuple[str, ...]:
+def _notes(ledger: Ledger, levels: tuple[float, ...], other_levels: list[str]) -> tuple[str, ...]:
     def keys(reason: str) -> list[str]:
         hit = (a for a in ledger.answers if ledger.excluded.get(a.id) == reason)
         ids = {ledger.rounds[answer.round_id].question_id for answer in hit}

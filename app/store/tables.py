@@ -94,6 +94,7 @@ class Study(Base):
     title: Mapped[str]
     description: Mapped[str] = mapped_column(default="")
     steps: Mapped[Json] = mapped_column(default=dict)
+    report_notes: Mapped[Json] = mapped_column(default=dict)
     is_example: Mapped[bool] = mapped_column(default=False)
     joining_locked: Mapped[bool] = mapped_column(default=False)
     aliases_used: Mapped[int] = mapped_column(default=0)

@@ -14,7 +14,7 @@ from app.settings import Settings
 from app.store.engine import open_database, open_engine
 from app.web import access, assets
 from app.web.account import entry, home, team
-from app.web.analyst import analyses, files, importing, question, results
+from app.web.analyst import analyses, files, importing, question, report, results
 from app.web.analyst import background as background_results
 from app.web.analyst import dependence as dependence_results
 from app.web.analyst import items as item_results
@@ -49,6 +49,7 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.seated, "/seat/{link_id:id}", [background.router]),
     (access.seated, "/seat/{link_id:id}", [preparation.router, training.router, evidence.router]),
     (access.member, _STUDY, [dependence_results.router, item_results.router]),
+    (access.member, _STUDY, [report.router]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),
     (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),
 ]

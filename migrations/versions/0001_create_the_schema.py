@@ -45,6 +45,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("description", sa.Text(), nullable=False),
         sa.Column("steps", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("report_notes", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("is_example", sa.Boolean(), nullable=False),
         sa.Column("joining_locked", sa.Boolean(), nullable=False),
         sa.Column("aliases_used", sa.Integer(), nullable=False),

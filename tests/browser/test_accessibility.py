@@ -49,6 +49,7 @@ STAFF_PAGES = {
     "analyst/analysis": "{study}/analyses/1",
     "analyst/files": "{study}/files",
     "analyst/import": "{study}/import",
+    "analyst/report": "{study}/report",
     "analyst/no_answers": "{empty}/results",
 }
 SCREENS = {

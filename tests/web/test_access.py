@@ -57,6 +57,8 @@ ROUTES = [
         STUDY + "/analyses",
         "GET . /{analysis_id} /{analysis_id}/progress /{analysis_id}/{name}.csv",
     ),
+    (MEMBERS, STUDY, "GET /report /report.html /report.docx"),
+    (MEMBERS, STUDY, "POST /report"),
     (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
     (MEMBERS, STUDY + "/results/other", "GET . /summary.csv"),
     (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),

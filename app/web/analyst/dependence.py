@@ -4,13 +4,12 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from app.charts.dependence import Exceedance, exceedance_figure, futures_figure
-from app.charts.figure import INK, series_colour
-from app.charts.reveal import MOST_CURVES
+from app.charts.dependence import futures_figure
+from app.charts.pair import pair_figure
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_DRAWS, MIN_DRAWS
-from app.services.dependence import DependenceResults, Pair, View, analyse_dependence, stated_points
+from app.services.dependence import DependenceResults, Pair, analyse_dependence
 from app.services.dependence_tables import thresholds_table
 from app.services.joint import joint_table
 from app.services.studies import note_export
@@ -22,7 +21,6 @@ from app.web.site import DbHandle
 router = APIRouter(prefix="/results/dependence")
 
 _PAGE = "analyst/dependence.html"
-_DASHES = {"equal": "dash", "classical": "dashdot", "dependence": "solid"}
 
 
 def _thresholds(fields: Fields, pair: Pair) -> tuple[float, float]:
@@ -34,18 +32,6 @@ def _thresholds(fields: Fields, pair: Pair) -> tuple[float, float]:
         for side, m in (("x", pair.x), ("y", pair.y))
     )
     return x, y
-
-
-def _curve(view: View, dash: str = "solid") -> Exceedance:
-    colour = INK if view.number is None else series_colour(view.number)
-    return Exceedance(
-        view.name,
-        colour,
-        view.fit.shown.copula,
-        stated_points(view.answers),
-        view.number is None,
-        dash,
-    )
 
 
 def _scheme(results: DependenceResults, query: Entries) -> str:
@@ -63,8 +49,6 @@ def _pair_context(results: DependenceResults, query: Entries) -> dict[str, Any]:
         return {"pair": None, "pool": scheme}
     pair = answered.get(query.get("pair", "")) or next(iter(answered.values()))
     fields = Fields(query)
-    curves = [_curve(view) for view in pair.experts if len(pair.experts) <= MOST_CURVES]
-    curves += [_curve(view, _DASHES[name]) for name, view in pair.pools.items()]
     copula = pair.pools[scheme].fit.suggested if scheme in pair.pools else None
     try:
         joint_notes, joint_problem = joint_table(_sampled(results, query), scheme, 1, 1).notes, ""
@@ -74,7 +58,7 @@ def _pair_context(results: DependenceResults, query: Entries) -> dict[str, Any]:
         "pair": pair,
         "answered": answered,
         "pool": scheme,
-        "exceedance": exceedance_figure(curves, 420),
+        "exceedance": pair_figure(pair),
         "futures": copula and futures_figure(copula.scatter(), pair.x, pair.y, 340),
         "thresholds": thresholds_table(pair, *_thresholds(fields, pair)),
         "problems": fields.problems,

@@ -1,0 +1,21 @@
+"""The analyst's figure for one dependence question."""
+
+from app.charts.dependence import Exceedance, exceedance_figure
+from app.charts.figure import INK, Figure, series_colour
+from app.charts.reveal import MOST_CURVES
+from app.services.dependence import Pair, View, stated_points
+
+_DASHES = {"equal": "dash", "classical": "dashdot", "dependence": "solid"}
+
+
+def _curve(view: View, dash: str = "solid") -> Exceedance:
+    pool = view.number is None
+    colour = INK if view.number is None else series_colour(view.number)
+    points = stated_points(view.answers)
+    return Exceedance(view.name, colour, view.fit.shown.copula, points, pool, dash)
+
+
+def pair_figure(pair: Pair) -> Figure:
+    curves = [_curve(view) for view in pair.experts if len(pair.experts) <= MOST_CURVES]
+    curves += [_curve(view, _DASHES[name]) for name, view in pair.pools.items()]
+    return exceedance_figure(curves, 420)

@@ -1,0 +1,85 @@
+"""A document as plain blocks, for any writer to lay out. All text is text, never markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+# About this many characters of a table's type fit across a page.
+_LINE = 108
+_PADDING = 3
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Level 1 starts a section."""
+
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A "quote" is exact words, and a "prompt" what the author has yet to write. A "lead" is a
+    note that stays on the same page as what follows it."""
+
+    text: str
+    style: Literal["body", "note", "lead", "quote", "warning", "prompt"] = "body"
+
+
+@dataclass(frozen=True)
+class Column:
+    head: str
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose cells are already written out."""
+
+    caption: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[str]]
+
+    @property
+    def shares(self) -> list[float]:
+        """Each column's share of the width. Long text wraps before a number or a short cell."""
+        least, wanted = [], []
+        for index, column in enumerate(self.columns):
+            longest = max((len(row[index]) for row in self.rows), default=0)
+            word = max(map(len, column.head.split()), default=0) + 1
+            least.append(max(word, min(longest, 20)) + _PADDING)
+            wanted.append(max(word, min(max(longest, len(column.head)), 90)) + _PADDING)
+        spare, lacking = max(_LINE - sum(least), 0), sum(wanted) - sum(least)
+        given = min(spare / lacking, 1) if lacking else 0
+        widths = [low + given * (high - low) for low, high in zip(least, wanted, strict=True)]
+        return [width / sum(widths) for width in widths]
+
+    @property
+    def short(self) -> bool:
+        """Whether it is better moved whole to the next page than split."""
+        return sum(1 + sum(map(len, row)) // _LINE for row in self.rows) <= 14
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image as wide as the text."""
+
+    caption: str
+    png: bytes
+
+
+Block = Heading | Paragraph | Grid | Picture
+
+
+@dataclass(frozen=True)
+class Document:
+    """`front` comes between the title and the list of contents."""
+
+    title: str
+    subtitle: str
+    front: Sequence[Paragraph]
+    blocks: Sequence[Block]
+
+    @property
+    def contents(self) -> list[Heading]:
+        return [block for block in self.blocks if isinstance(block, Heading) and block.level == 1]

@@ -1,0 +1,83 @@
+"""The report's sections, in order."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from importlib.metadata import version
+
+from app.domain.document import Block, Document, Grid, Heading, Paragraph, Picture
+from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
+from app.report import checks, dependence, items, process, questions, results
+from app.report.blocks import Blocks, moment
+from app.report.source import Source
+from app.store.tables import now
+
+# A section that yields nothing is left out.
+SECTIONS: list[tuple[str, Callable[[Source], Blocks]]] = [
+    ("Purpose", process.purpose),
+    ("Protocol", process.protocol),
+    ("The panel", process.panel),
+    ("Scores and weights", results.scores),
+    ("Pooled results", results.pooled),
+    ("Dependence", dependence.dependence),
+    ("Results of the other questions", items.other_questions),
+    ("Robustness and validation", checks.stored_analyses),
+    ("Limitations", process.limitations),
+    ("Funding", process.funding),
+    ("Questions and answers", questions.every_question),
+    ("What was revealed when", process.log),
+    ("Settings, version and random seeds", results.provenance),
+]
+
+
+def build_report(source: Source) -> Document:
+    blocks: list[Block] = []
+    for title, section in SECTIONS:
+        if own := list(section(source)):
+            blocks += [Heading(title, 1), *own]
+    subtitle = f"Report of an expert elicitation · {moment(now())} UTC"
+    return Document(source.study.title, subtitle, list(_front(source)), list(_numbered(blocks)))
+
+
+def _front(source: Source) -> Iterator[Paragraph]:
+    yield Paragraph(
+        f"Calibrant {version('calibrant')} made this report from the study's records. Experts "
+        "appear under aliases. It describes what was done, and claims compliance with no guideline."
+    )
+    if source.study.is_example:
+        yield Paragraph(
+            "This is an example. Its experts and all its numbers are invented.", "warning"
+        )
+    if any(session.ended_at is None for session in source.sessions):
+        yield Paragraph(
+            "A session was still running, so answers and results may change.", "warning"
+        )
+    answered = {source.ledger.rounds[id_].question_id for id_ in source.answers}
+    total = sum(question.id in answered for question in source.questions)
+    if len(source.listed) < total:
+        yield Paragraph(
+            f"A report lists at most {MAX_REPORT_ANSWERS:,} answers. This one lists those to "
+            f"{len(source.listed)} of the {total} answered questions, targets first. The rest are "
+            "in every-round.csv and fits.csv, among the study's files. Scores and pools use all.",
+            "warning",
+        )
+    if len(source.listed) > MAX_REPORT_DRAWN:
+        yield Paragraph(
+            f"Figures are drawn for {MAX_REPORT_DRAWN} questions, targets first. The others' are "
+            "on the study's Results pages.",
+            "warning",
+        )
+
+
+def _numbered(blocks: list[Block]) -> Blocks:
+    counts: Counter[str] = Counter()
+    for block in blocks:
+        if isinstance(block, Grid | Picture):
+            name = "Table" if isinstance(block, Grid) else "Figure"
+            counts[name] += 1
+            yield replace(block, caption=f"{name} {counts[name]}. {block.caption}")
+        elif isinstance(block, Heading) and block.level == 1:
+            counts["Section"] += 1
+            yield replace(block, text=f"{counts['Section']}. {block.text}")
+        else:
+            yield block

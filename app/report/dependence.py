@@ -1,0 +1,134 @@
+"""The section on dependence: scores, copulas, curves and scenario maps."""
+
+from app.charts.pair import pair_figure
+from app.domain.document import Heading, Paragraph
+from app.domain.limits import MAX_REPORT_ROWS
+from app.domain.scenarios import EFFECTS, Scenario
+from app.domain.table import Cell
+from app.report.blocks import Blocks, figures, notes, number, percent, picture, table
+from app.report.source import Source
+from app.services.dependence import (
+    DependenceResults,
+    Pair,
+    View,
+    analyse_dependence,
+    has_dependence,
+    reference_copula,
+)
+from app.services.dependence_tables import scores_table, weights_table
+from app.stats.copulas import Copula
+
+_SCENARIO = ["Early sign", "Raises the first by", "Effect on the second", "In the extreme too"]
+
+
+def dependence(source: Source) -> Blocks:
+    if not has_dependence(source.record):
+        return
+    results = analyse_dependence(source.record, source.entries)
+    yield Paragraph(
+        "Experts gave the chance that one quantity is high, given that another is. A copula is "
+        "fitted to those chances. A pool is the weighted mean of the chances, then fitted."
+    )
+    yield from _scores(source, results)
+    yield from notes(results.notes)
+    for pair in results.pairs:
+        if pair.experts:
+            yield from _pair(source, pair)
+
+
+def _scores(source: Source, results: DependenceResults) -> Blocks:
+    if results.scores:
+        yield from table(
+            "Dependence seeds",
+            ["Seed", "True copula", *figures("True chance")],
+            [
+                [seed.key, _named(copula), percent(float(copula.exceedance(0.5)))]
+                for seed in results.seeds
+                for copula in [reference_copula(seed)]
+            ],
+            "dependence-scores.csv",
+        )
+        yield from table(
+            "Dependence scores. A score of 1 is an answer that gives exactly the true copula",
+            ["Seed", "Expert", *figures("Answer", "Score")],
+            [[r[1], r[0], percent(r[2]), number(r[3], 3)] for r in scores_table(results).rows],
+            "dependence-scores.csv",
+        )
+    yield from table(
+        "Each expert's weight in each pool of dependence",
+        ["Expert", *figures("Mean score", *(results.pool_labels[s] for s in results.weights))],
+        [
+            [name, number(score, 3) if results.scores else "", *map(percent, weights)]
+            for name, score, *weights in weights_table(results).rows
+        ],
+        "dependence-weights.csv",
+    )
+
+
+def _named(copula: Copula) -> str:
+    return f"{copula.label} ({number(copula.parameter, 3)})"
+
+
+def _view_row(view: View) -> list[Cell]:
+    given, copula = view.answers, view.fit.suggested
+    row: list[Cell] = [view.name, *map(percent, (given.median, given.step, given.tail))]
+    if copula is None:
+        return [*row, "No family fits", None, None]
+    return [*row, _named(copula), f"{copula.spearman:.2f}", f"{copula.upper_tail:.2f}"]
+
+
+def _pair(source: Source, pair: Pair) -> Blocks:
+    yield Heading(f"{pair.key}: {pair.x.name} and {pair.y.name}")
+    for place, marginal in (("first", pair.x), ("second", pair.y)):
+        origin = f"frozen from {marginal.origin}" if marginal.source else "typed in"
+        yield Paragraph(
+            f"The {place} quantity, {marginal.name}, has median {marginal.thresholds[0.5]} and "
+            f"95th percentile {marginal.thresholds[0.95]} ({origin})."
+        )
+    # Each row takes a fit, so those of a large panel are not made at all.
+    each = pair.key in source.listed and len(pair.views) <= MAX_REPORT_ROWS
+    yield from table(
+        f"Chances and copulas for {pair.key}",
+        [
+            "Expert or pool",
+            *figures("Median", "Step", "Tail"),
+            "Copula (parameter)",
+            *figures("Spearman", "Upper tail"),
+        ],
+        [_view_row(view) for view in (pair.views if each else pair.pools.values())],
+    )
+    yield Paragraph(
+        "Median: the chance that the second is above its median, if the first is above its own. "
+        "Step: the same, if the first is above its 95th percentile. Tail: the chance that the "
+        "second is then above its 95th percentile too."
+        + " Each expert's copula and scenarios are in dependence.csv and scenarios.csv."
+        * (not each),
+        "note",
+    )
+    if pair.key in source.drawn:
+        yield picture(
+            f"The chance that {pair.y.name} passes a percentile, given that {pair.x.name} passes "
+            "the same one. Dots are answers; a curve that misses them is only the closest family.",
+            pair_figure(pair),
+        )
+    if each:
+        said = pair.statements.items()
+        rows = [[source.record.label(n), *_cells(s)] for n, own in said for s in own.scenarios]
+        yield from table(f"Scenarios for {pair.key}", ["Expert", *_SCENARIO], rows, "scenarios.csv")
+    yield from _merged_map(source, pair.key)
+
+
+def _cells(scenario: Scenario) -> list[Cell]:
+    effect = EFFECTS[scenario.effect] + (f": {scenario.path}" if scenario.path else "")
+    return [scenario.trigger, scenario.cause, effect, "Yes" if scenario.tail else "No"]
+
+
+def _merged_map(source: Source, key: str) -> Blocks:
+    if merged := next(question.merged_map for question in source.questions if question.key == key):
+        scenarios = [Scenario(**row) for row in merged["scenarios"]]
+        yield from table(
+            f"The merged scenario map of {key}, {'' if merged['revealed'] else 'not '}on show to "
+            "the panel",
+            [*_SCENARIO, *figures("Mentions")],
+            [[*_cells(scenario), scenario.mentions] for scenario in scenarios],
+        )

@@ -1,0 +1,139 @@
+"""The sections on why and how the study was run."""
+
+import re
+from collections import Counter
+
+from app.domain.document import Heading, Paragraph
+from app.domain.methods import METHODS
+from app.domain.people import alias
+from app.domain.quantity import Role
+from app.domain.rounds import SessionKind
+from app.domain.steps import Steps
+from app.domain.table import Cell
+from app.report.blocks import Blocks, authored, figures, moment, table
+from app.report.source import Source
+from app.services.report_notes import TOPICS
+from app.services.steps import steps_of
+from app.store.studies import events
+
+_SESSIONS = {
+    SessionKind.PANEL: "Live, with the panel",
+    SessionKind.INTERVIEW: "Interview",
+    SessionKind.SELF_PACED: "At each expert's own pace",
+    SessionKind.IMPORTED: "Imported from a file",
+}
+
+
+def purpose(source: Source) -> Blocks:
+    yield from authored(source.study, "purpose")
+    yield Heading(TOPICS["use"].title)
+    yield from authored(source.study, "use")
+
+
+def limitations(source: Source) -> Blocks:
+    return authored(source.study, "limitations")
+
+
+def funding(source: Source) -> Blocks:
+    return authored(source.study, "funding")
+
+
+def protocol(source: Source) -> Blocks:
+    yield from _steps(steps_of(source.study))
+    if source.study.description:
+        yield Paragraph("The study was described to experts in these words:")
+        yield Paragraph(source.study.description, "quote")
+    questions = source.ledger.questions.values()
+    if not questions:
+        yield Paragraph("The study has no questions yet.")
+        return
+    yield Paragraph(
+        "Targets are the quantities of interest. Seeds have true values that are known, or will "
+        "be, and test the experts' judgement. Practice questions enter no result and are not "
+        "reported. Each asking of a question is a round, and an expert's latest answer counts, "
+        "unless it was to an earlier wording or to a seed that had been revealed to them."
+    )
+    counts = Counter((METHODS[q.prompt["method"]].label, q.role) for q in questions)
+    roles = (Role.TARGET, Role.SEED, Role.PRACTICE)
+    yield from table(
+        "Questions, by way of answering",
+        ["Way of answering", *figures("Targets", "Seeds", "Practice")],
+        [
+            [way, *(counts[way, role] for role in roles)]
+            for way in dict.fromkeys(w for w, _ in counts)
+        ],
+    )
+    yield from _sessions(source)
+
+
+def _steps(steps: Steps) -> Blocks:
+    if steps.protocol:
+        yield Paragraph(f"The study started from the protocol template “{steps.protocol}”.")
+    if on := [name.replace("_", " ") for name, value in steps.to_json().items() if value is True]:
+        yield Paragraph(f"Steps that were switched on when this report was made: {', '.join(on)}.")
+
+
+def _sessions(source: Source) -> Blocks:
+    if not source.sessions:
+        yield Paragraph("No session has been held yet.")
+    held = Counter(r.session_id for rounds in source.rounds.values() for r in rounds)
+    rows: list[list[Cell]] = []
+    for session in source.sessions:
+        expert = source.ledger.experts.get(session.expert_id or 0)
+        kind = _SESSIONS[session.kind] + (f" with {alias(expert.number)}" if expert else "")
+        ended = moment(session.ended_at) if session.ended_at else "Still running"
+        rows.append([session.number, kind, moment(session.started_at), ended, held[session.id]])
+    heads = ("Session", "Kind", "Started (UTC)", "Ended (UTC)")
+    yield from table("Sessions", [*heads, *figures("Rounds")], rows, "the study's log")
+    if any(session.kind is SessionKind.IMPORTED for session in source.sessions):
+        yield Paragraph(
+            "Imported answers were gathered elsewhere. Their wording is as the file gave it, their "
+            "times are those of the import, and what the experts were shown is not recorded.",
+            "note",
+        )
+
+
+def panel(source: Source) -> Blocks:
+    everyone = source.ledger.experts
+    experts = {id_: expert for id_, expert in everyone.items() if not expert.removed}
+    asked = {question.id for question in source.questions if question.id in source.rounds}
+    given = Counter((e, bool(a.statement)) for (e, _), a in source.ledger.counted.items())
+    left = {id_: len(asked) - given[id_, True] - given[id_, False] for id_ in experts}
+    started = [id_ for id_ in experts if given[id_, True]]
+    yield Heading(TOPICS["selection"].title)
+    yield from authored(source.study, "selection")
+    yield Heading("Who took part")
+    counts: list[list[Cell]] = [
+        ["Invited by name, imported, or joined by the shared link", len(everyone)],
+        ["Removed, with their answers left out of this report", len(everyone) - len(experts)],
+        ["Answered at least one question", len(started)],
+        ["Finished: answered or skipped every question asked", sum(not left[e] for e in started)],
+    ]
+    subgroups = Counter(expert.subgroup for expert in experts.values() if expert.subgroup)
+    counts += [[f"In the subgroup “{name}”", count] for name, count in sorted(subgroups.items())]
+    yield from table("Numbers invited and finished", ["Experts", *figures("Number")], counts)
+    if asked:
+        yield from table(
+            "Questions answered by each expert, without practice",
+            ["Expert", *figures("Answered", "Skipped", "No answer that counts")],
+            [
+                [alias(e.number), given[i, True], given[i, False], left[i]]
+                for i, e in experts.items()
+            ],
+            "every-round.csv",
+        )
+
+
+def _unnamed(line: str) -> str:
+    """The name that someone gave an analysis may be an expert's."""
+    return re.sub(r"the analysis “.*”", "an analysis", line, flags=re.DOTALL)
+
+
+def log(source: Source) -> Blocks:
+    lines = [e for e in events(source.db, source.study.id) if not e.text.startswith("Exported ")]
+    shown = [event for event in lines if event.text.startswith("Revealed ")]
+    if not shown:
+        yield Paragraph("The log records no reveal of answers or true values to the experts.")
+    for caption, own in (("Reveals", shown), ("The study's log, without downloads", lines)):
+        rows = [[f"{event.at:%Y-%m-%d %H:%M:%S}", _unnamed(event.text)] for event in own]
+        yield from table(caption, ["Time (UTC)", "What happened"], rows, "the study's log")

@@ -1,0 +1,201 @@
+"""The section that takes each question in turn: its wording, rounds, fits and pools."""
+
+from collections.abc import Callable
+
+from app.charts.question import question_curves, question_ranges
+from app.charts.ranges import range_caption
+from app.charts.reveal import MOST_CURVES
+from app.domain.analyses import SCHEME_LABELS
+from app.domain.document import Heading, Paragraph
+from app.domain.methods import CONTINUOUS, METHODS
+from app.domain.methods.dependence import marginals
+from app.domain.methods.dependence_seed import events
+from app.domain.numbers import exact
+from app.domain.people import alias
+from app.domain.prompt import Prompt
+from app.domain.quantity import Role
+from app.domain.table import Cell
+from app.report.blocks import (
+    Blocks,
+    figures,
+    level_cells,
+    level_columns,
+    number,
+    percent,
+    picture,
+    table,
+)
+from app.report.source import Source
+from app.services.pools import POOL_KINDS, QuestionPools, question_pools
+from app.stats.fitting import FAMILIES, Fit
+from app.store.answers import StoredAnswer
+from app.store.tables import Question, Round
+
+
+def _pair_words(prompt: Prompt) -> str:
+    return " ".join(
+        f"{place} quantity: {m.name}, with median {m.thresholds[0.5]} and 95th percentile "
+        f"{m.thresholds[0.95]}."
+        for place, m in zip(("First", "Second"), marginals(prompt), strict=True)
+    )
+
+
+def _seed_words(prompt: Prompt) -> str:
+    given, outcome = events(prompt)
+    return f"Given: {prompt.options['x']} is {given}. Asked: {prompt.options['y']} is {outcome}."
+
+
+def _other_words(prompt: Prompt) -> str:
+    if labels := prompt.options.get("labels"):
+        return "\n".join(f"{place}. {label}" for place, label in enumerate(labels, start=1))
+    return METHODS[prompt.method].wording(prompt).removeprefix(prompt.text).strip()
+
+
+# What an expert read besides the question itself, by method.
+_WORDS: dict[str, Callable[[Prompt], str]] = {
+    "dependence": _pair_words,
+    "dependence_seed": _seed_words,
+}
+
+
+def every_question(source: Source) -> Blocks:
+    for question in source.questions:
+        yield Heading(f"{question.key} ({question.role})")
+        prompt = Prompt.from_json(question.prompt)
+        rounds = source.rounds.get(question.id, [])
+        yield from _wording(prompt, _truth(question, prompt))
+        if not rounds:
+            yield Paragraph("This question has not been asked.", "note")
+        pools, drawn = _pools_of(source, question), question.key in source.drawn
+        if pools and drawn:
+            caption = f"Ranges for {question.key}. {range_caption(source.record.levels)}"
+            yield picture(caption, question_ranges(pools))
+        for round_ in rounds:
+            yield from _round(source, question, round_)
+        if pools:
+            yield from _fits(pools)
+            yield from _pools(pools, question, drawn=drawn)
+
+
+def _pools_of(source: Source, question: Question) -> QuestionPools | None:
+    if source.bench and question.prompt["method"] in CONTINUOUS and question.key in source.listed:
+        pools = question_pools(source.bench, question.key)
+        return pools if pools.statements else None
+    return None
+
+
+def _truth(question: Question, prompt: Prompt) -> str:
+    if question.role is not Role.SEED:
+        return ""
+    if question.realization is None:
+        return " The true value is not yet known."
+    if prompt.method not in CONTINUOUS:
+        return ""
+    low, high = question.evidence_low, question.evidence_high
+    interval = (
+        "" if low is None or high is None else f" (95% interval {exact(low)} to {exact(high)})"
+    )
+    return f" True value: {prompt.quantity.label(exact(question.realization))}{interval}."
+
+
+def _wording(prompt: Prompt, more: str = "") -> Blocks:
+    method = METHODS[prompt.method]
+    words = _WORDS.get(prompt.method, _other_words)(prompt)
+    yield Paragraph(f"{prompt.text}\n{words}".strip(), "quote")
+    yield Paragraph(f"{method.label}. {method.facts(prompt).rstrip('.')}.{more}", "lead")
+
+
+def _round(source: Source, question: Question, round_: Round) -> Blocks:
+    name = f"Session {round_.session.number}, round {round_.number}"
+    prompt, answers = Prompt.from_json(round_.prompt), source.answers.get(round_.id, [])
+    if round_.prompt != question.prompt:
+        yield Paragraph(f"{name} was asked in this form:")
+        yield from _wording(prompt)
+    if not answers:
+        yield Paragraph(f"{name}: no answers.", "note")
+    elif question.key not in source.listed:
+        yield Paragraph(f"{name}: the answers ({len(answers)}) are in every-round.csv.", "note")
+    else:
+        rows = [_answer_row(source, question, prompt, answer) for answer in answers]
+        if all(row[-1] == "Yes" for row in rows):
+            rows = [[*row[:-1], ""] for row in rows]
+        caption = f"Answers to {question.key}: {name.lower()}" + ", still open" * (
+            round_.state == "open"
+        )
+        columns = ["Expert", "Answer", "Rationale", "Counts"]
+        yield from table(caption, columns, rows, "every-round.csv")
+
+
+def _answer_row(
+    source: Source, question: Question, prompt: Prompt, answer: StoredAnswer
+) -> list[str]:
+    ledger = source.ledger
+    said = METHODS[prompt.method].load(answer.statement).summary if answer.statement else "Skipped"
+    if answer.from_draft:
+        said += " (a draft that the facilitator accepted)"
+    counted = ledger.counted.get((answer.expert_id, question.id)) is answer
+    counts = "Yes" if counted else f"No: {ledger.excluded.get(answer.id, 'replaced later')}"
+    return [alias(ledger.experts[answer.expert_id].number), said, answer.rationale, counts]
+
+
+def _described(fit: Fit) -> str:
+    label = FAMILIES[fit.family].label
+    parameters = ", ".join(f"{name} {number(value, 5)}" for name, value in fit.parameters.items())
+    return (
+        f"{label[0].upper()}{label[1:]}: {parameters}" + ", cut off at the limits" * fit.truncated
+    )
+
+
+def _fits(pools: QuestionPools) -> Blocks:
+    record, rows = pools.bench.record, []
+    for (e, said), fit, weight in zip(
+        pools.statements.items(), pools.fits, pools.weights, strict=True
+    ):
+        remark = " (a poor fit)" * fit.misses
+        if said.keeps_shape_over(fit):
+            remark = " (the expert kept their own shape instead)"
+        quantiles = level_cells(fit.ppf(record.levels).tolist())
+        rows.append([record.labels[e], _described(fit) + remark, *quantiles, percent(weight)])
+    label = SCHEME_LABELS[pools.bench.scheme].lower()
+    yield from table(
+        f"Fits for {pools.question.key}, with their quantiles and the {label} weights",
+        ["Expert", "Fitted curve", *level_columns(record.levels), *figures("Weight")],
+        rows,
+        "fits.csv",
+    )
+
+
+def _pools(pools: QuestionPools, question: Question, *, drawn: bool) -> Blocks:
+    """Only a target goes into a model, so only it gets the other ways of pooling."""
+    bench, key = pools.bench, question.key
+    levels, label = bench.record.levels, SCHEME_LABELS[bench.scheme]
+    kinds = pools.pools if question.role is Role.TARGET else {}
+    classical = POOL_KINDS["classical"][0]
+    rows: list[list[Cell]] = [
+        [classical, SCHEME_LABELS[scheme], *level_cells(pool.quantiles[pools.index].tolist())]
+        for scheme, pool in bench.results.pools.items()
+    ]
+    rows += [
+        [POOL_KINDS[kind][0], label, *level_cells(pool.ppf(levels).tolist())]
+        for kind, pool in kinds.items()
+        if kind != "classical"
+    ]
+    yield from table(
+        f"Pools for {key}", ["Way of pooling", "Weights", *level_columns(levels)], rows
+    )
+    if kinds:
+        fit = pools.family_fit
+        yield Paragraph(
+            f"The family fitted to the pool is {_described(fit)}. It differs from the linear pool "
+            f"of the fits by at most {number(fit.misfit * 100, 2)} percentage points."
+            + " That is a poor fit: prefer the pool itself."
+            * fit.misses,
+            "note",
+        )
+    if drawn and kinds:
+        experts = " Thin lines are the experts, coloured as in their ranges."
+        yield picture(
+            f"The Classical Model's pool for {key}."
+            + experts * (len(pools.statements) <= MOST_CURVES),
+            question_curves(pools, "classical", cumulative=True),
+        )

@@ -1,0 +1,139 @@
+"""The sections on the Classical Model's scores and pools, and on how to get them again."""
+
+from importlib.metadata import version
+from itertools import pairwise
+
+from app.domain.analyses import SCHEME_LABELS
+from app.domain.document import Paragraph
+from app.domain.numbers import exact, rounded
+from app.domain.table import Cell
+from app.report.blocks import Blocks, figures, level_cells, level_columns, notes, percent, table
+from app.report.source import Source
+from app.services.bench import Bench, describe_settings
+from app.services.dependence import has_dependence
+from app.services.scoring import Score, weights_table
+
+_SCORES = figures(
+    "Statistical accuracy", "Information, seeds", "Information, all", "Combined score"
+)
+_MOST_BINS = 8
+
+
+def _cells(score: Score) -> list[Cell]:
+    return [score.accuracy, score.information_seeds, score.information_all, score.combined]
+
+
+def scores(source: Source) -> Blocks:
+    if not (bench := source.bench):
+        return
+    results = bench.results
+    if results.seeds:
+        yield from _performance(bench)
+    yield from table(
+        "Each expert's weight in each pool",
+        ["Expert", *figures(*(SCHEME_LABELS[scheme] for scheme in results.pools))],
+        [[name, *map(percent, weights)] for name, *weights in weights_table(results).rows],
+        "weights.csv",
+    )
+    if "item" in results.pools:
+        yield Paragraph("Item weights differ by question. The table gives their mean.", "note")
+    yield from notes(bench.notes)
+
+
+def _performance(bench: Bench) -> Blocks:
+    results = bench.results
+    experts = [s for s in results.experts if s.name not in results.settings.experts_out]
+    yield Paragraph(
+        "Experts were scored on the seeds by Cooke's Classical Model. Statistical accuracy, from 0 "
+        "to 1, is how well the true values fell in line with an expert's probabilities. "
+        "Information is how narrow their ranges were, compared with the panel's. The combined "
+        "score is the two multiplied, and gives the performance weights."
+    )
+    yield from table(
+        "The experts' scores",
+        ["Expert", *_SCORES, *figures("Seeds answered")],
+        [[score.name, *_cells(score), score.seeds_answered] for score in experts],
+        "scores.csv",
+    )
+    yield from table(
+        "The pools' scores",
+        ["Pool", *_SCORES, *figures("Cut-off")],
+        [[SCHEME_LABELS[s], *_cells(pool.score), pool.cutoff] for s, pool in results.pools.items()],
+    )
+    yield Paragraph(
+        "A pool that is weighted by performance is scored here on the seeds that made its weights, "
+        "which flatters it.",
+        "note",
+    )
+    if len(results.bin_chances) <= _MOST_BINS:
+        ends = [f"{rounded(level * 100, 4)}%" for level in bench.record.levels]
+        bins = [
+            f"Up to {ends[0]}",
+            *(f"{a} to {b}" for a, b in pairwise(ends)),
+            f"Above {ends[-1]}",
+        ]
+        expected = [chance * len(results.seeds) for chance in results.bin_chances]
+        rows: list[list[Cell]] = [[score.name, *score.bin_counts] for score in experts]
+        yield from table(
+            "How many true values fell between each expert's quantiles",
+            ["Expert", *figures(*bins)],
+            [["Expected", *expected], *rows],
+            "bins.csv",
+        )
+
+
+def pooled(source: Source) -> Blocks:
+    if not (bench := source.bench):
+        if not any(question.answers for question in source.record.others):
+            yield Paragraph("There are no answers to pool yet.")
+        return
+    label, record = SCHEME_LABELS[bench.scheme].lower(), bench.record
+    if bench.wanted != bench.scheme:
+        wanted = SCHEME_LABELS[bench.wanted].lower()
+        yield Paragraph(
+            f"The {wanted} pool could not be formed, so the equal one is used.", "warning"
+        )
+    yield Paragraph(
+        f"These are the quantiles of the Classical Model's pool ({label} weights): the weighted "
+        "mean of the experts' distributions. Other weights and ways of pooling are given with each "
+        "question, under “Questions and answers”."
+    )
+    quantiles = bench.results.pool(bench.scheme).quantiles.tolist()
+    for caption, known in (("Targets", False), ("Seeds with a true value", True)):
+        yield from table(
+            f"{caption}: pooled quantiles ({label} weights)",
+            ["Question", "Unit", *level_columns(record.levels), *figures("True value")],
+            [
+                [
+                    q.key if q.text == q.key or known else f"{q.key}\n{q.text}",
+                    q.quantity.unit,
+                    *level_cells(values),
+                    "" if q.realization is None else exact(q.realization),
+                ]
+                for q, values in zip(record.questions, quantiles, strict=True)
+                if (q.realization is not None) is known
+            ],
+            "pools.csv",
+        )
+
+
+def provenance(source: Source) -> Blocks:
+    rows = [(name, version(name.lower())) for name in ("Calibrant", "NumPy", "SciPy")]
+    if source.bench:
+        rows += describe_settings(source.bench)
+    if has_dependence(source.record):
+        rows.append(("Dependence cut-off", source.entries.get("dependence_cutoff", "none")))
+    rows += [
+        (f"Random seed of “{analysis.name}”", str(analysis.options["random_seed"]))
+        for analysis in source.analyses
+        if analysis.options.get("sample")
+    ]
+    rows.append(("Fingerprint of the answers", source.record.fingerprint[:16]))
+    yield from table("Versions and settings", ["What", "Value"], rows)
+    drawn = any(name.startswith("Random seed") for name, _ in rows)
+    yield Paragraph(
+        f"No {'other ' * drawn}score, weight or pool in this report rests on random draws. Numbers "
+        "are rounded here, and the study's CSV files have them in full. The fingerprint changes "
+        "with the questions and the numbers that count.",
+        "note",
+    )

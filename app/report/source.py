@@ -1,0 +1,98 @@
+"""What the sections of a report are written from. Experts are aliases throughout."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from app.domain.forms import Entries
+from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
+from app.domain.people import AccountRole
+from app.domain.quantity import Role
+from app.domain.record import Record
+from app.domain.rounds import RoundState
+from app.services.bench import Bench, open_bench
+from app.services.changes import Staff
+from app.services.record import Ledger, read_in_full
+from app.store import analyses, sessions
+from app.store.answers import StoredAnswer
+from app.store.engine import Db
+from app.store.tables import Analysis, Question, Round, Session, Study
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`staff` is the reader as an analyst, so that no read model gives them a name. There is no
+    `bench` until somebody has answered with a distribution."""
+
+    db: Db
+    staff: Staff
+    entries: Entries
+    ledger: Ledger
+    record: Record
+    bench: Bench | None
+
+    @property
+    def study(self) -> Study:
+        return self.staff.study
+
+    @cached_property
+    def sessions(self) -> Sequence[Session]:
+        return sessions.sessions(self.db, self.study.id)
+
+    @cached_property
+    def analyses(self) -> list[Analysis]:
+        """The finished ones, newest first."""
+        stored = analyses.analyses(self.db, self.study.id)
+        return [analysis for analysis in stored if analysis.state == "done"]
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """Practice never enters results."""
+        return [q for q in self.ledger.questions.values() if q.role is not Role.PRACTICE]
+
+    @cached_property
+    def answers(self) -> dict[int, list[StoredAnswer]]:
+        """By round: each expert's last word, and an earlier one if that is what counts."""
+        ledger = self.ledger
+        last = {(answer.round_id, answer.expert_id): answer.id for answer in ledger.answers}
+        kept = {*last.values(), *(answer.id for answer in ledger.counted.values())}
+        present = {id_: e.number for id_, e in ledger.experts.items() if not e.removed}
+        shown = [a for a in ledger.answers if a.id in kept and a.expert_id in present]
+        by_round = defaultdict(list)
+        for answer in sorted(shown, key=lambda answer: present[answer.expert_id]):
+            by_round[answer.round_id].append(answer)
+        return dict(by_round)
+
+    @cached_property
+    def rounds(self) -> dict[int, list[Round]]:
+        """By question, the rounds that were put to anyone."""
+        by_question = defaultdict(list)
+        for round_ in self.ledger.rounds.values():
+            if round_.state is not RoundState.WAITING or round_.id in self.answers:
+                by_question[round_.question_id].append(round_)
+        return dict(by_question)
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The keys of the questions whose answers there is room for. Targets get it first."""
+        sizes: Counter[int] = Counter()
+        for round_id, answers in self.answers.items():
+            sizes[self.ledger.rounds[round_id].question_id] += len(answers)
+        keys, room = [], MAX_REPORT_ANSWERS
+        for question in sorted(self.questions, key=lambda q: q.role is not Role.TARGET):
+            if 0 < sizes[question.id] <= room:
+                keys.append(question.key)
+                room -= sizes[question.id]
+        return keys
+
+    @property
+    def drawn(self) -> list[str]:
+        """The keys of the questions that get figures."""
+        return self.listed[:MAX_REPORT_DRAWN]
+
+
+def read_source(db: Db, staff: Staff, entries: Entries) -> Source:
+    ledger, record = read_in_full(db, staff.study.id)
+    bench = open_bench(record, entries) if record.statements else None
+    return Source(db, replace(staff, role=AccountRole.ANALYST), entries, ledger, record, bench)

@@ -1,0 +1,76 @@
+"""The report: its page, the author's notes and the two downloads."""
+
+from dataclasses import replace
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from app.domain.document import Document
+from app.domain.errors import Refused
+from app.formats.document_html import write_html
+from app.report.contents import build_report
+from app.report.source import read_source
+from app.services.bench import describe_settings, setting_entries
+from app.services.changes import Staff
+from app.services.record import record_for
+from app.services.report_notes import TOPICS, note_entries, save_notes
+from app.services.studies import note_export
+from app.store.engine import Db
+from app.web.access import Member
+from app.web.analyst.bench import Asked, BenchAsked
+from app.web.rendering import download, form_again, page, redirect
+from app.web.site import DbHandle, Posted
+
+router = APIRouter()
+
+_PAGE = "analyst/report.html"
+_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+
+def _context(db: Db, staff: Staff, asked: Asked) -> dict[str, Any]:
+    """The report tells of every round, which a stored analysis does not hold."""
+    today = replace(asked, record=record_for(db, staff), frozen=None)
+    settings, refusal = [], ""
+    try:
+        if today.record.statements:
+            settings = list(describe_settings(today.bench()))
+    except Refused as reason:
+        refusal = str(reason)
+    shown = {"asked": today, "frozen": asked.frozen, "settings": settings, "refusal": refusal}
+    return shown | {"topics": TOPICS}
+
+
+@router.get("/report")
+def report_page(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
+    return page(request, _PAGE, entries=note_entries(staff.study), **_context(db, staff, asked))
+
+
+@router.post("/report")
+def save(
+    request: Request, db: DbHandle, staff: Member, asked: BenchAsked, entries: Posted
+) -> Response:
+    try:
+        save_notes(db, staff, entries)
+    except Refused as refusal:
+        return form_again(request, _PAGE, entries, refusal, **_context(db, staff, asked))
+    return redirect(request, request.url.path + asked.query(), "Your text is saved.")
+
+
+def _report(request: Request, db: Db, staff: Staff) -> Document:
+    document = build_report(read_source(db, staff, setting_entries(request.query_params)))
+    note_export(db, staff, "the report")
+    return document
+
+
+@router.get("/report.html")
+def as_html(request: Request, db: DbHandle, staff: Member) -> Response:
+    content = write_html(_report(request, db, staff))
+    return download(content, f"{staff.study.title}-report.html", "text/html")
+
+
+@router.get("/report.docx")
+def as_word(request: Request, db: DbHandle, staff: Member) -> Response:
+    from app.formats.document_word import write_word
+
+    content = write_word(_report(request, db, staff))
+    return download(content, f"{staff.study.title}-report.docx", _DOCX)
