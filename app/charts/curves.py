@@ -75,9 +75,10 @@ def _height_axis() -> dict[str, object]:
 
 
 def feedback_figure(statement: Statement, curve: Distribution, quantity: Quantity) -> Figure:
-    """An expert's curve over what they stated: bars for bins, dots for quantiles."""
+    """An expert's curve over what they stated: bars for bins, dots for single values."""
     values = np.array(statement.values)
-    if statement.has_ends:
+    binned = statement.has_ends and not statement.own_beta
+    if binned:
         span = widened(statement.values, quantity, 0.08)
         _, heights = _density(values, np.array(statement.probabilities), quantity.log)
         said: Trace = {
@@ -91,16 +92,17 @@ def feedback_figure(statement: Statement, curve: Distribution, quantity: Quantit
     else:
         near = widened(statement.values, quantity, 0.8)
         tails = np.clip(curve.ppf([0.003, 0.997]), *near).tolist()
-        span = widened([*statement.values, *tails], quantity, 0.05)
+        dots = statement.own_beta.said if statement.own_beta else statement.values
+        span = widened([*dots, *tails], quantity, 0.05)
         said = {
             "mode": "markers",
-            "x": values.tolist(),
-            "y": [0] * len(values),
+            "x": list(dots),
+            "y": [0] * len(dots),
             "cliponaxis": False,
             "marker": {"color": INK, "size": 10},
         }
     drawn = _trace(Line("Your curve", ACCENT, curve, bold=True), span, quantity.log)
-    if not statement.has_ends:
+    if not binned:
         drawn |= {"fill": "tozeroy", "fillcolor": ACCENT_FILL}
     traces = [{"type": "scatter", "name": "What you said"} | said, drawn]
     x = value_axis(quantity, span)

@@ -37,7 +37,7 @@ def brief(values: Floats, digits: int = 5) -> list[float]:
     """Values cut to a share of their own range, to keep a figure's JSON small."""
     steps = np.abs(np.diff(values))
     finest = steps[steps > 0].min() if (steps > 0).any() else 1.0
-    needed = np.log10(max(np.abs(values).max() / finest, 1)) + 2
+    needed = np.log10(max(np.abs(values).max(), finest)) - np.log10(finest) + 2
     return [float(f"{value:.{int(min(max(digits, needed), 15))}g}") for value in values]
 
 

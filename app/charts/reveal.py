@@ -8,7 +8,7 @@ from typing import cast
 from app.charts.curves import Line, curves_figure
 from app.charts.dependence import Exceedance, exceedance_figure
 from app.charts.figure import INK, Figure, series_colour
-from app.charts.items import counts_figure
+from app.charts.items import counts_figure, pooled_shares_figure, ranking_figure
 from app.charts.ranges import Range, range_caption, range_figure
 from app.domain.items import ItemResult
 from app.domain.methods import ITEMS, METHODS
@@ -38,7 +38,8 @@ def _distribution(reveal: Reveal) -> list[Captioned]:
     said = [
         (a.label, series_colour(a.number), cast(Statement, a.statement)) for a in reveal.answers
     ]
-    levels = _BINNED_LEVELS if said[0][2].has_ends else said[0][2].probabilities
+    usual = min((s for _, _, s in said), key=lambda s: bool(s.switched_to))
+    levels = _BINNED_LEVELS if usual.has_ends else usual.probabilities
     rows = [Range(label, colour, s.quantiles(levels, quantity)) for label, colour, s in said]
     lines = [Line(label, colour, s.curve(quantity, reveal.family)) for label, colour, s in said]
     if len(lines) > 1:
@@ -102,7 +103,22 @@ def _counts(result: ItemResult) -> list[Captioned]:
     return [Captioned("counts", counts_figure(result), "How many chose each answer", caption)]
 
 
+def _shares(result: ItemResult) -> list[Captioned]:
+    caption = (
+        "Each line is the panel's range from 5% to 95%, with everyone weighted equally, and the "
+        "large dot its middle value. Small dots are the experts' own means."
+    )
+    return [Captioned("shares", pooled_shares_figure(result), "The pooled shares", caption)]
+
+
+def _ranks(result: ItemResult) -> list[Captioned]:
+    caption = "The large dot is the mean rank. Small dots are the experts' own ranks."
+    return [Captioned("ranks", ranking_figure(result), "The rank of each factor", caption)]
+
+
 _BY_ITEM: dict[str, Callable[[ItemResult], list[Captioned]]] = {
+    "shares": _shares,
+    "ranking": _ranks,
     "rating": _counts,
     "choice": _counts,
     "text": lambda _: [],
@@ -124,5 +140,6 @@ _BY_KIND: dict[str, Callable[[Reveal], list[Captioned]]] = {
 def reveal_figures(reveal: Reveal) -> list[Captioned]:
     if reveal.prompt.method in ITEMS:
         answers = {answer.label: answer.statement for answer in reveal.answers}
-        return item_figures(ItemResult("", reveal.prompt, answers))
+        numbers = tuple(answer.number for answer in reveal.answers)
+        return item_figures(ItemResult("", reveal.prompt, answers, numbers))
     return _BY_KIND[METHODS[reveal.prompt.method].kind](reveal)

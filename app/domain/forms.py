@@ -1,6 +1,7 @@
 """Reading typed fields while collecting a message for each one that is wrong."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeVar
 
 from app.domain.errors import Invalid, Refused
@@ -55,6 +56,15 @@ class Fields:
         if key not in choices:
             self.problems[name] = "Choose one of the options."
         return choices.get(key, choices[default])
+
+    @contextmanager
+    def part(self, prefix: str) -> Iterator["Fields"]:
+        """The fields whose names start with `prefix`, as a form of their own without it."""
+        own = (name for name in self.entries if name.startswith(prefix))
+        part = Fields({name.removeprefix(prefix): self.entries[name] for name in own})
+        yield part
+        self.problems |= {prefix + name: text for name, text in part.problems.items()}
+        self.missing |= {prefix + name: text for name, text in part.missing.items()}
 
     def finish(self) -> None:
         if self.problems or self.missing:

@@ -1,7 +1,8 @@
 """The answers to questions that are not about one quantity, as tables."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from app.domain.methods import ITEMS
@@ -13,13 +14,14 @@ from app.domain.table import Cell, Table
 
 @dataclass(frozen=True)
 class ItemResult:
-    """One question's `answers`, by each expert's label."""
+    """One question's `answers`, by each expert's label. `numbers` give those experts' colours."""
 
     key: str
     prompt: Prompt
     answers: Mapping[str, Said]
+    numbers: tuple[int, ...] = ()
 
-    @property
+    @cached_property
     def table(self) -> Table:
         return ITEMS[self.prompt.method].summarise(self.prompt, self.answers)
 
@@ -36,7 +38,10 @@ def item_result(key: str, prompt: Prompt, stored: Mapping[str, dict[str, Any]]) 
 
 def item_results(record: Record) -> list[ItemResult]:
     return [
-        item_result(q.key, q.prompt, {record.label(n): said for n, said in q.answers.items()})
+        replace(
+            item_result(q.key, q.prompt, {record.label(n): s for n, s in q.answers.items()}),
+            numbers=tuple(q.answers),
+        )
         for q in record.others
         if q.prompt.method in ITEMS
     ]

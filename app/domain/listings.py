@@ -5,7 +5,7 @@ from typing import Literal
 
 from app.domain.quantity import Quantity, Role
 
-MethodName = Literal["quantiles", "chips", "hybrid"]
+MethodName = Literal["quantiles", "chips", "hybrid", "four_step", "mode_upper", "pert"]
 
 
 @dataclass(frozen=True, kw_only=True)

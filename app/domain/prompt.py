@@ -8,15 +8,24 @@ from app.domain.quantity import Quantity
 
 @dataclass(frozen=True)
 class Prompt:
+    """`alternatives` are the methods that an expert may switch to."""
+
     text: str
     quantity: Quantity
     method: str
     options: dict[str, Any] = field(default_factory=dict, hash=False)
+    alternatives: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"alternatives": list(self.alternatives)}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Prompt":
         quantity = Quantity(**stored["quantity"])
-        return cls(stored["text"], quantity, stored["method"], stored["options"])
+        return cls(
+            stored["text"],
+            quantity,
+            stored["method"],
+            stored["options"],
+            tuple(stored["alternatives"]),
+        )

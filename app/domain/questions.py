@@ -9,7 +9,7 @@ from app.domain.methods import CONTINUOUS, EDITABLE, ITEMS
 from app.domain.numbers import exact, parse_number
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
-from app.stats.fitting import FAMILIES
+from app.domain.statement import CURVES
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,26 @@ def read_definition(entries: Entries) -> Definition:
     text, key, role = _read_heading(fields)
     quantity = read_quantity(fields)
     method = fields.choice("method", CONTINUOUS, "quantiles")
+    if obstacle := method.obstacle(quantity):
+        fields.problems.setdefault("upper" if quantity.upper is None else "lower", obstacle)
     options = method.read_options(fields, quantity)
+    alternatives = _read_alternatives(fields, method.key, quantity)
     realization = None if role is Role.TARGET else fields.value("realization", quantity.read)
-    family = fields.choice("family", {"": None} | {name: name for name in FAMILIES}, "")
-    if family and not FAMILIES[family].suits(*quantity.support):
-        fields.problems["family"] = f"A {FAMILIES[family].label} curve does not suit these limits."
+    family = fields.choice("family", {"": None} | {name: name for name in CURVES}, "")
+    if family and not CURVES[family].suits(*quantity.support):
+        fields.problems["family"] = f"A {CURVES[family].label} curve does not suit these limits."
     evidence = _read_evidence(fields, quantity, realization) if role is Role.SEED else None
     fields.finish()
-    prompt = Prompt(text, quantity, method.key, options)
+    prompt = Prompt(text, quantity, method.key, options, alternatives)
     return Definition(key, role, prompt, realization, family, evidence)
+
+
+def _read_alternatives(fields: Fields, own: str, quantity: Quantity) -> tuple[str, ...]:
+    allowed = tuple(key for key in CONTINUOUS if key != own and fields.raw(f"allow_{key}"))
+    for key in allowed:
+        if obstacle := CONTINUOUS[key].obstacle(quantity):
+            fields.problems["alternatives"] = obstacle
+    return allowed
 
 
 def _read_evidence(
@@ -114,5 +125,6 @@ def definition_entries(definition: Definition) -> dict[str, str]:
         "method": prompt.method,
         "family": definition.family or "",
         **{name: exact(value) for name, value in numbers.items() if value is not None},
+        **{f"allow_{key}": "yes" for key in prompt.alternatives},
         **EDITABLE[prompt.method].option_entries(prompt.options, quantity),
     }

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
@@ -13,9 +13,7 @@ from app.domain.panel import Panel, PanelQuestion
 from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
-from app.domain.statement import Span, Statement, widened
-
-DEFAULT_LEVELS = (0.05, 0.5, 0.95)
+from app.domain.statement import DEFAULT_LEVELS, OwnBeta, Span, Statement, widened
 
 Place = tuple[int, int]
 
@@ -106,7 +104,14 @@ class Record:
             "others": [question.to_json() for question in self.others],
             "questions": [asdict(question) for question in self.questions],
             "statements": [
-                [*place, s.values, s.probabilities, s.keep_shape]
+                [
+                    *place,
+                    s.values,
+                    s.probabilities,
+                    s.keep_shape,
+                    s.own_beta and astuple(s.own_beta),
+                    s.switched_to,
+                ]
                 for place, s in sorted(self.statements.items())
             ],
             "notes": self.notes,
@@ -126,8 +131,10 @@ class Record:
             dict(stored["subgroups"]),
             tuple(questions),
             {
-                (e, q): Statement(tuple(values), tuple(probabilities), keep_shape=keep)
-                for e, q, values, probabilities, keep in stored["statements"]
+                (e, q): Statement(
+                    tuple(x), tuple(p), "", keep, OwnBeta.from_json(beta), switched_to
+                )
+                for e, q, x, p, keep, beta, switched_to in stored["statements"]
             },
             tuple(stored["notes"]),
             names=names,
@@ -148,9 +155,11 @@ def scoring_levels(answers: Iterable[tuple[bool, Statement]]) -> tuple[float, ..
 
     Seeds alone decide, so that no target can change a weight. Of several sets the narrowest is
     taken, and then the shortest, so that a score rests as little as it can on what nobody stated.
-    Without seeds, a set that every answer shares is kept.
+    Without seeds, a set that every answer shares is kept. An expert who switched method has no
+    say, so that one person cannot change how everyone is scored.
     """
-    stated = {(seed, None if s.has_ends else s.probabilities) for seed, s in answers}
+    own = ((seed, s) for seed, s in answers if not s.switched_to)
+    stated = {(seed, None if s.has_ends else s.probabilities) for seed, s in own}
     seeds = {levels for seed, levels in stated if seed}
     deciding = seeds or {levels for _, levels in stated if len(stated) == 1}
     candidates = sorted(filter(None, deciding)) or [DEFAULT_LEVELS]

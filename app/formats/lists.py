@@ -1,12 +1,14 @@
 """A list of questions and a list of experts, for setting a study up."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_NAME
 from app.domain.listings import MethodName, QuestionListing
-from app.domain.quantity import Role
+from app.domain.methods import CONTINUOUS
+from app.domain.quantity import Quantity, Role
 from app.formats.cells import Dated, Row, Sheet, quoted
 from app.formats.levels import read_levels
 from app.formats.numeric import MISSING
@@ -46,6 +48,9 @@ _METHODS: dict[MethodName, Sequence[str]] = {
     "quantiles": ("quantiles", "quantile", "percentiles", "percentile"),
     "chips": ("chips", "chipsandbins", "chipsbins", "roulette", "histogram"),
     "hybrid": ("hybrid", "hybridintervals", "hybridinterval", "intervals"),
+    "four_step": ("fourstep", "foursteps", "4step", "4steps", "fourpoint", "idea"),
+    "mode_upper": ("modeupper", "modeandupper", "mode", "modeand95thpercentile"),
+    "pert": ("pert", "betapert"),
 }
 _NAMED_LEVELS = {"quartiles": (0.25, 0.5, 0.75), "tertiles": (1 / 3, 0.5, 2 / 3)}
 
@@ -87,19 +92,35 @@ def questions_from(records: Records) -> tuple[list[QuestionListing], tuple[str, 
                 row[0], "a target has no realization. Make it a seed or clear it."
             )
         _check_new(records, row, key or question.text, seen)
+        method = read_choice(records, row, columns.get("method"), _METHODS) or "quantiles"
+        levels = _levels(records, row, columns.get("levels"))
+        _check_method(records, row, method, levels, question.quantity)
         listings.append(
             QuestionListing(
                 key=key,
                 text=question.text,
                 role=role or (Role.TARGET if question.realization is None else Role.SEED),
                 quantity=question.quantity,
-                method=read_choice(records, row, columns.get("method"), _METHODS) or "quantiles",
-                levels=_levels(records, row, columns.get("levels")),
+                method=method,
+                levels=levels,
                 realization=question.realization,
                 row=row[0],
             )
         )
     return listings, (*records.notes, *ignored)
+
+
+def _check_method(
+    records: Records, row: Row, key: str, levels: tuple[float, ...] | None, quantity: Quantity
+) -> None:
+    method = CONTINUOUS[key]
+    if obstacle := method.obstacle(quantity):
+        raise records.refusal(row[0], f"the method {obstacle}")
+    if key == "four_step" and levels:
+        asked = method.levels(method.options_at(levels, quantity))
+        if len(levels) != len(asked) or math.dist(levels, asked) > 1e-9:
+            cause = "four steps need three levels centred on 50, such as 10/50/90 or 5/50/95."
+            raise records.refusal(row[0], cause)
 
 
 def _levels(records: Records, row: Row, column: int | None) -> tuple[float, ...] | None:

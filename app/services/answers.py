@@ -9,9 +9,9 @@ from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState
+from app.domain.statement import CURVES
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as, expert_in, require_consent
-from app.stats.fitting import FAMILIES
 from app.store import answers, sessions
 from app.store.engine import Db
 from app.store.tables import Answer, Draft, Expert, Exposure, Question, Round, now
@@ -44,7 +44,7 @@ def round_for(db: Db, seat: Seat, round_id: int) -> Round:
 def family_for(question: Question, prompt: Prompt) -> str | None:
     """The question's fixed family, where it suits the limits under which a round was asked."""
     family = question.family
-    return family if family and FAMILIES[family].suits(*prompt.quantity.support) else None
+    return family if family and CURVES[family].suits(*prompt.quantity.support) else None
 
 
 def final_since(db: Db, expert: Expert, question: Question) -> int | None:

@@ -132,7 +132,7 @@ def _late_drafts(
         final_at = seen.get((draft.expert_id, question.id)) if question.role is Role.SEED else None
         try:
             statement = draft_as_answer(round_, draft, final_at).statement or {}
-            summary, obstacle = statement["summary"], ""
+            summary, obstacle = statement.get("words") or statement["summary"], ""
         except Refused as refusal:
             summary, obstacle = draft.entries.get("rationale", ""), str(refusal)
         late.append(LateDraft(draft, by_id[draft.expert_id], question, summary, obstacle))

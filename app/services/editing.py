@@ -9,9 +9,10 @@ from app.domain.methods import CONTINUOUS, ITEMS, METHODS
 from app.domain.methods.item import labels_moved
 from app.domain.numbers import exact
 from app.domain.prompt import Prompt
-from app.domain.quantity import Role
+from app.domain.quantity import Quantity, Role
 from app.domain.questions import Definition
 from app.domain.rounds import RoundState
+from app.domain.statement import Statement
 from app.services.changes import Staff, changing, log, nudge
 from app.services.questions import definition_of, has_answers, question_in, redefine
 from app.services.rounds import add_round, advance, first_state
@@ -105,9 +106,20 @@ def _refuse_changed_meaning(db: Db, question: Question, old: Prompt, new: Prompt
         return
     if new.method not in CONTINUOUS:
         raise Refused("Earlier answers cannot count once the numbers or the direction change.")
-    for value in (statement["values"][end] for statement in stated for end in (0, -1)):
+    for said in map(Statement.from_json, stated):
+        _refuse_beyond_limits(said, new.quantity)
+
+
+def _refuse_beyond_limits(said: Statement, quantity: Quantity) -> None:
+    # A beta on a log scale may start from 0, which no stated value can be.
+    curve_ends = (said.own_beta.low, said.own_beta.high) if said.own_beta else ()
+    for value in (
+        said.values[0],
+        said.values[-1],
+        *(x for x in curve_ends if x != quantity.support[0]),
+    ):
         try:
-            new.quantity.check(value)
+            quantity.check(value)
         except Refused as reason:
             raise Refused(
                 f"Earlier answers cannot count: one reaches {exact(value)}. {reason}"
@@ -140,6 +152,8 @@ def _update_rounds(db: Db, study: Study, question: Question, new: Prompt, reword
 
 def _same_form(old: Prompt, new: Prompt) -> bool:
     """Whether what was entered under one prompt says the same under the other."""
+    if not set(old.alternatives) <= set(new.alternatives):
+        return False
     if old.method in CONTINUOUS:
         return (old.method, old.options, old.quantity.log) == (
             new.method,

@@ -27,9 +27,12 @@ from app.store.tables import Account, Study, now
 def listed_definitions(listings: Sequence[QuestionListing]) -> list[Definition]:
     definitions = []
     for item in listings:
-        options = CONTINUOUS[item.method].read_options(Fields({}), item.quantity)
-        if item.levels and "levels" in options:
-            options["levels"] = list(item.levels)
+        method = CONTINUOUS[item.method]
+        options = (
+            method.options_at(item.levels, item.quantity)
+            if item.levels
+            else method.read_options(Fields({}), item.quantity)
+        )
         prompt = Prompt(item.text, item.quantity, item.method, options)
         definitions.append(Definition(item.key, item.role, prompt, item.realization))
     return definitions

@@ -11,7 +11,7 @@ import numpy as np
 from app.domain.errors import NotFound
 from app.domain.panel import level_column
 from app.domain.record import RecordedQuestion
-from app.domain.statement import Span, Statement, widened
+from app.domain.statement import CURVES, Span, Statement, widened
 from app.domain.table import Cell, Table
 from app.services.bench import Bench
 from app.services.scoring import pool_curve
@@ -109,7 +109,7 @@ class QuestionPools:
         quantity = self.question.quantity
         lower, upper = quantity.support
         fitted = Mixture(self.fitted, self.weights)
-        family = self.family or self.question.family
+        family = self.family or (self.question.family and CURVES[self.question.family].name)
         return {
             "classical": Statement(tuple(curve.x), (0.0, *curve.cdf[1:-1], 1.0)).stated(quantity),
             "stated": Mixture(self.stated, self.weights),

@@ -220,7 +220,7 @@ def every_answer(db: Db, staff: Staff) -> Table:
         row: list[Cell] = [
             names.get(expert.number) or alias(expert.number),
             *(question.key, question.role.value, round_.session.number, round_.number),
-            prompt.method,
+            (answer.statement or {}).get("switched_to") or prompt.method,
             "accepted draft" if answer.from_draft else "answered" if statement else "skipped",
             _counted_as(counted, expert.number in scored and question.key in spans, statement),
             "" if counted else ledger.excluded.get(answer.id, "revised"),

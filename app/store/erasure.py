@@ -3,17 +3,18 @@
 from sqlalchemy import Engine, delete, select, update
 from sqlalchemy.exc import OperationalError
 
+from app.domain.record import without_words
 from app.store.engine import Db
 from app.store.tables import Answer, Base, Draft
 
 
 def delete_words(db: Db, expert_id: int) -> None:
-    """Leaves each answer's statement, which holds its numbers, less any scenario map."""
+    """Leaves each answer's statement, which holds its numbers, less any free text."""
     db.execute(delete(Draft).filter_by(expert_id=expert_id))
     db.execute(update(Answer).filter_by(expert_id=expert_id).values(entries={}, rationale=""))
     for answer in db.scalars(select(Answer).filter_by(expert_id=expert_id)):
-        if answer.statement and answer.statement.get("map"):
-            answer.statement = answer.statement | {"map": []}
+        if answer.statement:
+            answer.statement = without_words(answer.statement)
 
 
 def rewrite_files(db: Db) -> bool:

@@ -6,14 +6,19 @@ from typing import Any
 from app.charts.curves import feedback_figure
 from app.charts.dependence import Exceedance, exceedance_figure, futures_figure, ranks_figure
 from app.charts.figure import ACCENT
+from app.charts.items import shares_figure
 from app.domain.answers import read_rationale
 from app.domain.feedback import give_feedback
 from app.domain.forms import Entries, Fields
 from app.domain.methods import METHODS
 from app.domain.methods.dependence import DependenceStatement, marginals, read_map
 from app.domain.methods.dependence_seed import Chance, events
+from app.domain.methods.plain import Picked
+from app.domain.methods.shares import SharesStatement, implied_shares
+from app.domain.numbers import rounded_apart
 from app.domain.prompt import Prompt
 from app.domain.statement import Statement
+from app.domain.switching import read_chosen
 from app.services.dependence import stated_points
 from app.stats.copulas import copula_from_probability, fit_answers
 from app.web.rendering import snippet
@@ -89,8 +94,39 @@ def _dependence_seed(said: Chance | None, _: Fields, prompt: Prompt, __: str | N
     }
 
 
+def _shares(said: SharesStatement | None, _: Fields, prompt: Prompt, __: str | None) -> Parts:
+    if said is None:
+        return {}
+    labels, shares = prompt.options["labels"], implied_shares([said])
+    shown = labels if len(shares) == len(labels) else [*labels[: len(said.chain)], "All the rest"]
+    sentences = [
+        "{0}: about {2}% of the whole, with a 9 in 10 chance of {1}% to {3}%.".format(
+            label, *rounded_apart(row[1:], 2)
+        )
+        for label, row in zip(shown, shares, strict=True)
+    ]
+    missed = ", ".join(f"“{labels[step]}”" for step in said.misfits)
+    return {
+        "sentences": sentences,
+        "misfit": missed
+        and f"A smooth curve cannot follow your three values for {missed} closely. The shares "
+        "above come from the closest curve, so please check them.",
+        "figures": {"shares": shares_figure(shown, shares, room=len(labels))},
+    }
+
+
+def _ranking(said: Picked | None, _: Fields, prompt: Prompt, __: str | None) -> Parts:
+    labels = prompt.options["labels"]
+    if said is None or len(said.positions) < len(labels):
+        return {}
+    first, last = (labels[said.positions[end] - 1] for end in (0, -1))
+    return {"sentences": [f"You put “{first}” first and “{last}” last."]}
+
+
 _BY_KIND: dict[str, Callable[[Any, Fields, Prompt, str | None], Parts]] = {
     "distribution": _distribution,
+    "shares": _shares,
+    "ranking": _ranking,
     "dependence": _dependence,
     "dependence_seed": _dependence_seed,
 }
@@ -98,7 +134,7 @@ _BY_KIND: dict[str, Callable[[Any, Fields, Prompt, str | None], Parts]] = {
 
 def feedback_json(entries: Entries, prompt: Prompt, family: str | None) -> Parts:
     method, fields = METHODS[prompt.method], Fields(entries)
-    reading = method.read(fields, prompt)
+    reading = read_chosen(fields, prompt)
     read_rationale(fields)
     blank: Parts = {"sentences": (), "misfit": "", "figures": {}, "html": {}}
     explain = _BY_KIND.get(method.kind)

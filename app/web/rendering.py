@@ -23,6 +23,8 @@ from app.domain.numbers import exact, rounded, rounded_apart
 from app.domain.people import alias
 from app.domain.preparation import background_questions, checklist, may_take_part, standing
 from app.domain.scenarios import EFFECTS
+from app.domain.statement import CURVES
+from app.domain.switching import ways
 from app.domain.table import Table
 from app.formats.markdown import formatted
 from app.formats.writing import write_csv
@@ -73,7 +75,9 @@ _templates.globals |= {
     "static": static_url,
     "methods": METHODS,
     "continuous": CONTINUOUS,
-    "items": ITEMS,
+    "item_methods": ITEMS,
+    "curves": CURVES,
+    "ways": ways,
     "effects": EFFECTS,
     "families": FAMILIES,
     "limits": limits,

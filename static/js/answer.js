@@ -3,6 +3,7 @@
 import { mountChips } from "./chips.js";
 import { feedbackFor, showVerdict } from "./feedback.js";
 import { held, post } from "./outbox.js";
+import { mountRanking } from "./ranking.js";
 import { mountSlider } from "./slider.js";
 import { saver } from "./saving.js";
 
@@ -17,10 +18,23 @@ const entriesOf = (form) => Object.fromEntries(new FormData(form));
 function fill(form, entries) {
   for (const field of form.querySelectorAll("[name]")) {
     if (field.type === "checkbox") field.checked = field.name in entries;
-    else if (field.type === "radio") field.checked = field.value === entries[field.name];
+    else if (field.type === "radio") field.checked = field.value === (entries[field.name] ?? "");
     else field.value = entries[field.name] ?? "";
   }
   form.dispatchEvent(new Event("input"));
+}
+
+// Every way of answering stays in the form, so that what was entered in the others is saved too.
+function showChosenWay(form) {
+  const chosen = entriesOf(form).answer_by ?? "";
+  for (const part of form.querySelectorAll("[data-way]")) {
+    if (part.hidden === (part.dataset.way !== chosen)) continue;
+    part.hidden = !part.hidden;
+    if (part.hidden || !part.closest(".entry")) continue;
+    part.scrollIntoView({ block: "nearest" });
+    // Chips take more of the width, and charts follow only the window's size.
+    dispatchEvent(new Event("resize"));
+  }
 }
 
 function reporter(form) {
@@ -70,6 +84,7 @@ export function mountAnswer(form) {
   form.querySelectorAll("[data-slider]").forEach(mountSlider);
   const refreshFeedback = feedbackFor(form);
   form.querySelectorAll("[data-chips]").forEach(mountChips);
+  form.querySelectorAll("[data-ranking]").forEach(mountRanking);
   form.inert = false;
   if (form.hasAttribute("data-locked")) return undefined;
 
@@ -79,6 +94,7 @@ export function mountAnswer(form) {
 
   form.addEventListener("input", () => {
     form.querySelector("[data-fill]")?.parentElement.remove();
+    showChosenWay(form);
     refreshFeedback(entriesOf(form));
     saving.save(entriesOf(form));
   });
@@ -93,7 +109,7 @@ export function mountAnswer(form) {
   form.addEventListener("click", ({ target }) => {
     if (target.dataset.fill) fill(form, JSON.parse(target.dataset.fill));
     if (target.dataset.fill || target.hasAttribute("data-adjust")) {
-      [...form.querySelectorAll(".entry input, .track")].find((field) => field.offsetParent)?.focus();
+      [...form.querySelectorAll(".entry input, .track, [data-ranking] button")].find((field) => field.offsetParent)?.focus();
     }
     const withdraws = form.dataset.sent === "answer" || target.hasAttribute("data-has-earlier");
     if (target.dataset.send === "skip" && withdraws) {

@@ -99,5 +99,5 @@ export function showVerdict(form, problems) {
   const first = form.querySelector("[data-problem]:not(:empty)");
   first?.scrollIntoView({ block: "center" });
   const field = first && form.elements[first.dataset.problem];
-  (field?.focus ? field : first?.closest(".stack").querySelector(".track, input"))?.focus({ preventScroll: true });
+  (field?.offsetParent ? field : first?.closest(".stack, .entry").querySelector(".track, input:not([type=hidden]), [data-add]:not([hidden])"))?.focus({ preventScroll: true });
 }

@@ -119,6 +119,33 @@ def test_staff_pages(open_page, owner, connect, example, device, theme):
 
 
 @LOOKS
+def test_the_other_ways_of_answering(open_page, owner, connect, device, theme):
+    study, labels = Study(owner), "The first\nA second with a rather longer name\nThe third"
+    four_steps = {"lowest": 1, "highest": 9, "best": 3, "confidence": 70}
+    shares = {f"s{step}-q{q}": 20 + 10 * q for step in range(2) for q in range(3)}
+    asked = {
+        "four_step": four_steps,
+        "shares": shares,
+        "ranking": {"order": "2 3 1"},
+        "rating": {"rating": 2},
+        "text": {"words": "Some words"},
+    }
+    for method in asked:
+        study.add(method=method, allow_chips="yes", **{f"{method}_labels": labels})
+    expert, session = Expert(connect(), study.join_path, "Someone"), study.start()
+    page, faults = open_page(device, like=expert.client, color_scheme=theme), []
+    for question, entries in zip(study.definitions, asked.values(), strict=True):
+        session.go_to(question).do("open")
+        expert.answer(entries)
+        page.goto(expert.home)
+        expect(page.locator("[inert]")).to_have_count(0)
+        faults += faults_on(page)
+    page = open_page(device, like=owner, color_scheme=theme)
+    page.goto(f"{study.url}/results/other")
+    assert faults + faults_on(page) == []
+
+
+@LOOKS
 def test_visitors_and_experts_pages(open_page, owner, connect, example, device, theme):
     open_page.allow("404")
     expert, session = Expert(connect(), example.join_path, "Someone"), example.running()

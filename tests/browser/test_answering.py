@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.browser.steps import join, press, send, type_quantiles
-from tests.cast import PERCENT, Study
+from tests.cast import PERCENT, Study, quantiles
 
 OFFLINE = ("ERR_INTERNET_DISCONNECTED", "Failed to fetch", "network error", "ERR_FAILED")
 
@@ -194,3 +194,32 @@ def test_a_second_round_can_start_from_the_first(study, asked):
     page.get_by_label("High value").fill("9")
     send(page)
     assert [(row["round"], row["q5"], row["q95"]) for row in study.counted()] == [("2", "1", "9")]
+
+
+def test_switching_method_keeps_both_through_a_reload(study, asked):
+    _, page = asked(method="chips", allow_quantiles="yes")
+    page.get_by_role("spinbutton").nth(2).click()
+    page.get_by_text("Stuck? Answer in another way").click()
+    page.get_by_label("Low, high and middle values").check()
+    for name, value in quantiles(10, 30, 60).items():
+        page.locator(f"#quantiles-{name}").fill(value)
+    send(page)
+    page.reload()
+    expect(page.locator("#quantiles-q1")).to_be_visible()
+    expect(page.locator("#quantiles-q1")).to_have_value("30")
+    page.get_by_label("Placing chips").check()
+    expect(page.get_by_text("19 of 20 chips left")).to_be_visible()
+    assert [(row["method"], row["q50"]) for row in study.counted()] == [("quantiles", "30")]
+
+
+def test_a_ranking_by_keyboard_and_buttons(study, asked):
+    _, page = asked(method="ranking", ranking_labels="Age\nCost\nTravel")
+    page.get_by_role("button", name="Cost").focus()
+    for key in ("Enter", "Enter", "Enter", "ArrowUp", "ArrowUp"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("You put “Travel” first and “Age” last.")).to_be_visible()
+    press(page, "Take Travel out")
+    page.keyboard.press("Enter")
+    press(page, "Move Cost down")
+    send(page)
+    assert study.table("every-round")[0]["stated"] == "1. Age; 2. Cost; 3. Travel"

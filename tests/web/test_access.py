@@ -60,7 +60,7 @@ ROUTES = [
     (MEMBERS, STUDY, "GET /report /report.html /report.docx"),
     (MEMBERS, STUDY, "POST /report"),
     (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
-    (MEMBERS, STUDY + "/results/other", "GET . /summary.csv"),
+    (MEMBERS, STUDY + "/results/other", "GET . /summary.csv /samples.csv"),
     (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),
     (FACILITATORS, STUDY + "/dependence-seeds", "GET /new /{question_id}"),
     (FACILITATORS, STUDY + "/dependence", "POST /new /{question_id} /{question_id}/map"),
@@ -155,9 +155,9 @@ def world(owner, connect):
     propose(other, title=f"{PROPOSAL} {MARKUP}", text=PROPOSAL)
     pair = study.add_pair(MARKUP, "the other", key="pair")
     pair_seed = study.add_dependence_seed(x=MARKUP, measure="chance", value=REFERENCE)
-    item = study.add(f"Item {MARKUP}", key="item", method="choice", choice_labels=f"A\n{MARKUP}")
+    item = study.add(f"Item {MARKUP}", key="item", method="shares", shares_labels=f"A\n{MARKUP}")
     session = study.start().go_to(item).do("open")
-    other.answer({"choice": 2})
+    other.answer({"s0-q0": 10, "s0-q1": 20, "s0-q2": 40})
     session.go_to(pair).do("open")
     other.answer(chances(70, 80, 30, trigger0=f"{SCENARIO} {MARKUP}"))
     session.go_to(question).do("open")

@@ -2,11 +2,12 @@
 
 from io import BytesIO
 
+import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 from sqlalchemy import select
 
-from app.store.tables import Analysis
+from app.store.tables import Analysis, Answer
 from tests.cast import invite, quantiles, read_csv, text_of
 
 SCALE = {"method": "rating", "key": "ease", "rating_labels": "Hard\r\n\r\n Fair \r\nEasy"}
@@ -96,3 +97,63 @@ def test_written_answers_stay_off_the_presenter_and_out_of_analyses(
     stored = str(db.execute(select(Analysis.__table__)).one()._asdict())
     assert "'why'" in stored
     assert "Planted" not in stored
+
+
+def test_erasing_an_expert_takes_their_written_answer(study, join, db):
+    study.add(method="text", key="why")
+    session, _ = answered(study, join, {"words": "Planted"}, {"words": "Other"})
+    session.end()
+    study.post(f"/panel/{study.expert_ids()[0]}/erase")
+    assert "Planted" not in str(db.execute(select(Answer.__table__)).all())
+    assert [row["answer"] for row in summary(study, "why")] == ["Other"]
+
+
+def test_rankings_give_mean_ranks_and_counts(study, join):
+    study.add(method="ranking", key="r", ranking_labels="A\nB\nC")
+    answered(study, join, {"order": "3 1 2"}, {"order": "3 2 1"}, {"order": "1 3 2"})
+    rows = [list(row.values()) for row in summary(study, "r")]
+    assert [[row[0], *row[2:]] for row in rows] == [list("C210"), list("A111"), list("B012")]
+    assert [float(row[1]) for row in rows] == pytest.approx([4 / 3, 2, 8 / 3])
+    without = read_csv(study.get("/results/other/summary.csv", item="r", **{"out-2": 1}).content)
+    assert (without[0]["factor"], without[0]["mean_rank"]) == ("C", "1")
+
+
+@pytest.mark.parametrize("order", ["", "1 2", "1 1 2", "1 2 4", "1 2 3 3"])
+def test_a_ranking_places_every_factor_once(study, join, order):
+    study.add(method="ranking", ranking_labels="A\nB\nC")
+    study.start().do("open")
+    assert "order" in join("A").send("answer", {"order": order}).json()["problems"]
+
+
+def steps(*triples):
+    return {f"s{s}-q{q}": x for s, triple in enumerate(triples) for q, x in enumerate(triple)}
+
+
+def test_shares_are_fed_back_pooled_and_sampled(study, join):
+    """5, 50 and 95 are the uniform's quantiles, so the mean shares are 1/2, 1/4 and 1/4."""
+    study.add(method="shares", key="s", shares_labels="A\nB\nC")
+    study.add(role="seed", realization=2)
+    session, first, second = study.start().do("open"), join("First"), join("Second")
+    begun = first.send("feedback", steps((5, 50, 95))).json()
+    assert begun["labels"] == {"left1": "50%"}
+    assert begun["sentences"][1].startswith("All the rest: about 50%")
+    assert "s1-q0" in first.send("answer", steps((5, 50, 95))).json()["problems"]
+    first.answer(steps((5, 50, 95), (5, 50, 95)))
+    second.answer(steps((85, 90, 94), (5, 50, 95)))
+    session.do("close", "reveal", "next", "open")
+    second.answer(quantiles(1, 2, 3))
+    means = [float(row["mean_%"]) for row in summary(study, "s")]
+    assert means == pytest.approx([70, 15, 15], abs=0.2)
+
+    def samples(**asked):
+        rows = read_csv(study.get("/results/other/samples.csv", item="s", **asked).content)
+        return np.array([[float(row[label]) for label in "ABC"] for row in rows])
+
+    pooled = samples()
+    assert pooled.sum(axis=1) == pytest.approx(1, abs=1e-12)
+    assert 100 * pooled.mean(axis=0) == pytest.approx(means, abs=1)
+    assert (pooled == samples()).all()
+    assert (pooled != samples(random_seed=2)).any()
+    assert samples(source=0).mean(axis=0) == pytest.approx([0.5, 0.25, 0.25], abs=0.01)
+    assert samples(source="global")[:, 0].mean() == pytest.approx(0.9, abs=0.01)
+    assert "Nobody with weight" in study.get("/results/other/samples.csv", item="s", source=9).text

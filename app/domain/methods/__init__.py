@@ -1,19 +1,29 @@
 """The ways of answering. A new one needs a class, a template and a line here."""
 
 from app.domain.methods.base import Method
+from app.domain.methods.betas import ModeAndUpper, Pert
 from app.domain.methods.chips import Chips
 from app.domain.methods.continuous import Continuous
 from app.domain.methods.dependence import Dependence
 from app.domain.methods.dependence_seed import DependenceSeed
+from app.domain.methods.four_step import FourStep
 from app.domain.methods.hybrid import Hybrid
 from app.domain.methods.item import Item
 from app.domain.methods.plain import Choice, Rating, Text
 from app.domain.methods.quantiles import Quantiles
+from app.domain.methods.ranking import Ranking
+from app.domain.methods.shares import Shares
 
+# The editor shows the first three, and folds the rest away.
 _ALL: list[Method] = [
     Quantiles(),
     Chips(),
     Hybrid(),
+    FourStep(),
+    ModeAndUpper(),
+    Pert(),
+    Shares(),
+    Ranking(),
     Rating(),
     Choice(),
     Text(),

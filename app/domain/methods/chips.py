@@ -50,6 +50,7 @@ def round_edges(low: float, high: float, bins: int, quantity: Quantity) -> list[
 class Chips(Continuous):
     key = "chips"
     label = "Chips and bins"
+    plain_label = "Placing chips where it is likely to be"
     summary = "Experts spread chips over bins to build a histogram. Visual, with no typing."
 
     def read_options(self, fields: Fields, quantity: Quantity) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What the methods share whose answer is a distribution of one quantity."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,16 +9,20 @@ from app.domain.forms import Fields
 from app.domain.methods.base import Reading
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
-from app.domain.statement import Statement
+from app.domain.statement import DEFAULT_LEVELS, Statement
 
 
 class Continuous(ABC):
-    """Its fields are in templates/methods/<key>.html, and its options in <key>_options.html."""
+    """Its fields are in templates/methods/<key>.html, and its options in <key>_options.html.
+
+    `plain_label` names it to an expert who may switch to it.
+    """
 
     kind = "distribution"
     editor = "questions"
     key: str
     label: str
+    plain_label: str
     summary: str
 
     def read_options(self, fields: Fields, quantity: Quantity) -> dict[str, Any]:
@@ -27,6 +32,18 @@ class Continuous(ABC):
     def option_entries(self, options: dict[str, Any], quantity: Quantity) -> dict[str, str]:
         """The form entries that `read_options` turns into `options`."""
         return {}
+
+    def obstacle(self, quantity: Quantity) -> str:
+        """Why this method cannot ask about a quantity, if it cannot."""
+        return ""
+
+    def levels(self, options: dict[str, Any]) -> Sequence[float]:
+        """The levels that its answers are given at, or else read off at."""
+        return DEFAULT_LEVELS
+
+    def options_at(self, levels: Sequence[float], quantity: Quantity) -> dict[str, Any]:
+        """Its options where it stands in for a method with these levels."""
+        return self.read_options(Fields({}), quantity)
 
     @abstractmethod
     def own_fields(self, prompt: Prompt) -> list[str]: ...
@@ -71,3 +88,15 @@ def read_extremes(fields: Fields, quantity: Quantity) -> tuple[float, float] | N
     else:
         return lowest, highest
     return None
+
+
+def read_three_points(fields: Fields, quantity: Quantity) -> tuple[float, float, float] | None:
+    """The expert's lowest, most likely and highest values."""
+    extremes = read_extremes(fields, quantity)
+    likeliest = fields.value("likeliest", quantity.read, needed="Enter your most likely value.")
+    if extremes is None or likeliest is None:
+        return None
+    if not extremes[0] <= likeliest <= extremes[1]:
+        fields.problems["likeliest"] = "This must lie between your lowest and highest values."
+        return None
+    return extremes[0], likeliest, extremes[1]

@@ -4,7 +4,7 @@ from itertools import accumulate, pairwise
 
 from app.domain.forms import Fields
 from app.domain.methods.base import read_percent
-from app.domain.methods.continuous import Continuous, read_extremes
+from app.domain.methods.continuous import Continuous, read_three_points
 from app.domain.numbers import exact
 from app.domain.prompt import Prompt
 from app.domain.statement import Statement
@@ -22,6 +22,7 @@ def interval_edges(lowest: float, likeliest: float, highest: float) -> list[floa
 class Hybrid(Continuous):
     key = "hybrid"
     label = "Hybrid intervals"
+    plain_label = "A range, then the chance of each part of it"
     summary = "Lowest, highest and most likely values, then a probability for four intervals."
 
     def own_fields(self, prompt: Prompt) -> list[str]:
@@ -31,15 +32,11 @@ class Hybrid(Continuous):
         self, fields: Fields, prompt: Prompt
     ) -> tuple[Statement | None, dict[str, str]]:
         quantity = prompt.quantity
-        extremes = read_extremes(fields, quantity)
-        likeliest = fields.value("likeliest", quantity.read, needed="Enter your most likely value.")
-        if extremes is None or likeliest is None:
-            return None, {}
-        if not extremes[0] <= likeliest <= extremes[1]:
-            fields.problems["likeliest"] = "This must lie between your lowest and highest values."
+        said = read_three_points(fields, quantity)
+        if said is None:
             return None, {}
 
-        edges = interval_edges(extremes[0], likeliest, extremes[1])
+        edges, likeliest = interval_edges(*said), said[1]
         labels = {
             name: quantity.label(f"{exact(start)} to {exact(end)}")
             for name, (start, end) in zip(_SHARES, pairwise(edges), strict=True)

@@ -26,6 +26,10 @@ class Picked:
     def to_json(self) -> dict[str, Any]:
         return {"positions": [*self.positions], "summary": self.summary}
 
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Picked":
+        return cls(tuple(stored["positions"]), stored["summary"])
+
 
 @dataclass(frozen=True)
 class Written:
@@ -57,7 +61,7 @@ class _Picking(Item):
         return (position,) if position else ()
 
     def load(self, stored: dict[str, Any]) -> Picked:
-        return Picked(tuple(stored["positions"]), stored["summary"])
+        return Picked.from_json(stored)
 
     def summarise(self, prompt: Prompt, answers: Mapping[str, Picked]) -> Table:
         counts = Counter(position for said in answers.values() for position in said.positions)

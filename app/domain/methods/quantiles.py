@@ -55,6 +55,7 @@ def quantile_statement(levels: Sequence[float], values: Sequence[float]) -> Stat
 class Quantiles(Continuous):
     key = "quantiles"
     label = "Quantiles"
+    plain_label = "Low, high and middle values"
     summary = "A low, a high and a middle value. Quick, and usual for the Classical Model."
     presets = PRESETS
 
@@ -70,6 +71,12 @@ class Quantiles(Continuous):
                 return {"levels": key}
         typed = " ".join(f"{exact(level * 100)}%" for level in options["levels"])
         return {"levels": "custom", "custom_levels": typed}
+
+    def levels(self, options: dict[str, Any]) -> Sequence[float]:
+        return list(options["levels"])
+
+    def options_at(self, levels: Sequence[float], quantity: Quantity) -> dict[str, Any]:
+        return {"levels": list(levels)}
 
     def own_fields(self, prompt: Prompt) -> list[str]:
         return [f"q{index}" for index in range(len(prompt.options["levels"]))]

@@ -19,6 +19,7 @@ from app.services.bench import RESULT_TABLES, fits_table
 from app.services.changes import Staff
 from app.services.dependence import analyse_dependence, has_dependence
 from app.services.dependence_tables import DEPENDENCE_TABLES
+from app.services.items import kept_answers
 from app.services.record import every_answer
 from app.services.studies import log_table, note_export
 from app.store.engine import Db
@@ -59,7 +60,7 @@ def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response
     elif name in RESULT_TABLES:
         made = RESULT_TABLES[name](asked.bench())
     elif name in ITEM_TABLES:
-        made = ITEM_TABLES[name](asked.record)
+        made = ITEM_TABLES[name](kept_answers(asked.record, asked.entries))
     elif name in DEPENDENCE_TABLES:
         made = DEPENDENCE_TABLES[name](analyse_dependence(asked.record, asked.entries))
     else:
@@ -80,7 +81,8 @@ def workbook(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
         dependence = analyse_dependence(asked.record, asked.entries)
         sheets |= {name: make(dependence) for name, make in DEPENDENCE_TABLES.items()}
     if has_items(asked.record):
-        sheets |= {name: make(asked.record) for name, make in ITEM_TABLES.items()}
+        kept = kept_answers(asked.record, asked.entries)
+        sheets |= {name: make(kept) for name, make in ITEM_TABLES.items()}
     note_export(db, staff, "the workbook")
     return download(write_workbook(sheets), f"{staff.study.title}.xlsx", _XLSX)
 

@@ -3,32 +3,49 @@
 from fastapi import APIRouter, Request, Response
 
 from app.charts.reveal import item_figures
-from app.domain.errors import NotFound
-from app.domain.items import ItemResult, item_results
+from app.domain.forms import Fields
+from app.domain.items import item_results
+from app.domain.limits import MAX_DRAWS, MIN_DRAWS
+from app.services import items
 from app.services.studies import note_export
 from app.web.access import Member
-from app.web.analyst.bench import Asked, BenchAsked
+from app.web.analyst.bench import BenchAsked
 from app.web.rendering import csv_download, page
 from app.web.site import DbHandle
 
 router = APIRouter(prefix="/results/other")
 
 
-def _result(asked: Asked, key: str) -> ItemResult:
-    for result in item_results(asked.record):
-        if result.key == key:
-            return result
-    raise NotFound("There is no such question in these results.")
-
-
 @router.get("")
 def items_page(request: Request, asked: BenchAsked) -> Response:
-    shown = [(result, item_figures(result)) for result in item_results(asked.record)]
-    return page(request, "analyst/items.html", asked=asked, shown=shown)
+    results = item_results(items.kept_answers(asked.record, asked.entries))
+    shown = [(result, item_figures(result)) for result in results]
+    out = [asked.record.label(n) for n in items.left_out(asked.record, asked.entries)]
+    return page(request, "analyst/items.html", asked=asked, shown=shown, left_out=out)
 
 
 @router.get("/summary.csv")
 def summary(db: DbHandle, staff: Member, asked: BenchAsked, item: str) -> Response:
-    table = _result(asked, item).table
+    table = items.result_of(asked.record, asked.entries, item).table
     note_export(db, staff, f"the summary of {item}")
     return csv_download(table, f"{item}-summary")
+
+
+@router.get("/samples.csv")
+def samples(
+    request: Request,
+    db: DbHandle,
+    staff: Member,
+    asked: BenchAsked,
+    item: str,
+    source: str = "equal",
+) -> Response:
+    fields = Fields(request.query_params)
+    draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=10_000)
+    random_seed = fields.count("random_seed", 0, 10**9, default=1)
+    fields.finish()
+    result = items.result_of(asked.record, asked.entries, item)
+    weights = items.share_weights(asked.record, asked.entries, result, source)
+    table = items.share_samples(result, weights, draws, random_seed)
+    note_export(db, staff, f"samples of {item}")
+    return csv_download(table, f"{item}-samples-{source}-seed-{random_seed}")

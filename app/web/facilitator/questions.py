@@ -26,7 +26,13 @@ from app.web.site import DbHandle, Posted
 router = APIRouter(prefix="/questions")
 
 _EDITOR = "facilitator/question.html"
-_CARRIED_OVER = ("method", "levels", "custom_levels")
+_CARRIED_OVER = (
+    "method",
+    "levels",
+    "custom_levels",
+    "common_level",
+    *(f"allow_{key}" for key in CONTINUOUS),
+)
 
 
 def _list_url(staff: Staff) -> str:

@@ -1,0 +1,84 @@
+"""The IDEA protocol's four steps: lowest, highest, best, and confidence in the interval."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from app.domain.errors import Refused
+from app.domain.forms import Fields
+from app.domain.limits import MAX_MAGNITUDE
+from app.domain.methods.continuous import Continuous, read_extremes
+from app.domain.numbers import exact, parse_number, rounded_apart
+from app.domain.prompt import Prompt
+from app.domain.quantity import Quantity
+from app.domain.statement import Statement
+
+
+def rescaled(bound: float, best: float, factor: float, quantity: Quantity) -> float:
+    """best + (bound - best) * factor, on logarithms for a log scale, held within the limits."""
+    if quantity.log:
+        power = math.log10(best) + (math.log10(bound) - math.log10(best)) * factor
+        largest = math.log10(MAX_MAGNITUDE)
+        moved = 10 ** min(max(power, -largest), largest)
+    else:
+        moved = best + (bound - best) * factor
+    lower, upper = quantity.support
+    return min(max(float(exact(moved)), lower), upper)
+
+
+def _read_confidence(text: str) -> float:
+    confidence = parse_number(text)
+    if not 50 <= confidence <= 100:
+        raise Refused("Enter from 50 to 100%. If you are less sure than 50%, widen your range.")
+    return confidence
+
+
+class FourStep(Continuous):
+    """The option `common_level` is the confidence, in percent, that intervals are rescaled to."""
+
+    key = "four_step"
+    label = "Four steps (IDEA)"
+    plain_label = "A range, a best guess and how sure I am"
+    summary = "Lowest, highest and best guess, then how sure the expert is of that range."
+
+    def read_options(self, fields: Fields, quantity: Quantity) -> dict[str, Any]:
+        return {"common_level": fields.count("common_level", 50, 99, default=80)}
+
+    def option_entries(self, options: dict[str, Any], quantity: Quantity) -> dict[str, str]:
+        return {"common_level": str(options["common_level"])}
+
+    def levels(self, options: dict[str, Any]) -> Sequence[float]:
+        return (100 - options["common_level"]) / 200, 0.5, (100 + options["common_level"]) / 200
+
+    def options_at(self, levels: Sequence[float], quantity: Quantity) -> dict[str, Any]:
+        return {"common_level": min(max(round(100 * (levels[-1] - levels[0])), 50), 99)}
+
+    def own_fields(self, prompt: Prompt) -> list[str]:
+        return ["lowest", "highest", "best", "confidence"]
+
+    def read_points(
+        self, fields: Fields, prompt: Prompt
+    ) -> tuple[Statement | None, dict[str, str]]:
+        quantity, common = prompt.quantity, prompt.options["common_level"]
+        extremes = read_extremes(fields, quantity)
+        best = fields.value("best", quantity.read, needed="Enter your best guess.")
+        sure = fields.value("confidence", _read_confidence, needed="Say how sure you are.")
+        if extremes is None:
+            return None, {"range": "your lowest and highest values"}
+        labels = {"range": quantity.label(" and ".join(map(exact, extremes)))}
+        if best is not None and not extremes[0] < best < extremes[1]:
+            fields.problems["best"] = "This must be above your lowest value and below your highest."
+        if best is None or sure is None or fields.problems:
+            return None, labels
+        low, high = (rescaled(bound, best, common / sure, quantity) for bound in extremes)
+        summary = (
+            f"Lowest {exact(extremes[0])}; highest {exact(extremes[1])}; best {exact(best)}; "
+            f"confidence {exact(sure)}%; rescaled to {common}%: {low:.6g} to {high:.6g}"
+        )
+        if sure != common:
+            labels["rescaled"] = (
+                f"So that everyone's ranges can be compared, yours is "
+                f"{'narrowed' if sure > common else 'widened'} to the one that you would be "
+                f"{common}% sure of: {quantity.label(' to '.join(rounded_apart([low, high])))}."
+            )
+        return Statement((low, best, high), tuple(self.levels(prompt.options)), summary), labels

@@ -1,0 +1,61 @@
+"""Questions that are not about one quantity, under a bench's settings. No database."""
+
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from app.domain.errors import NotFound, Refused
+from app.domain.forms import Entries
+from app.domain.items import ItemResult, item_results
+from app.domain.limits import MAX_JOINT_VALUES
+from app.domain.methods.shares import SharesStatement, pooled_draws
+from app.domain.record import Record
+from app.domain.table import Table
+from app.services.bench import is_left_out, open_bench
+
+
+def left_out(record: Record, entries: Entries) -> list[int]:
+    return [number for number in record.subgroups if is_left_out(entries, record, number)]
+
+
+def kept_answers(record: Record, entries: Entries) -> Record:
+    """The record, with the other questions' answers of only those whom the settings keep."""
+    out = set(left_out(record, entries))
+    others = (
+        replace(question, answers={n: s for n, s in question.answers.items() if n not in out})
+        for question in record.others
+    )
+    return replace(record, others=tuple(others))
+
+
+def result_of(record: Record, entries: Entries, key: str) -> ItemResult:
+    for result in item_results(kept_answers(record, entries)):
+        if result.key == key:
+            return result
+    raise NotFound("There is no such question in these results.")
+
+
+def share_weights(record: Record, entries: Entries, result: ItemResult, source: str) -> list[float]:
+    """`source` is "equal", "global" for the Classical Model's weights, or an expert's number."""
+    if source == "global":
+        pools = open_bench(record, entries).results.pools if record.statements else {}
+        scored = pools["global"].expert_weights.tolist() if "global" in pools else []
+        by_number = dict(zip(record.numbers, scored, strict=False))
+        weights = [by_number.get(number, 0.0) for number in result.numbers]
+    else:
+        weights = [float(source in ("equal", str(number))) for number in result.numbers]
+    if not sum(weights) > 0:
+        raise Refused("Nobody with weight answered this question. Choose other weights.")
+    return weights
+
+
+def share_samples(result: ItemResult, weights: list[float], draws: int, random_seed: int) -> Table:
+    if result.prompt.method != "shares":
+        raise NotFound("Only shares of a whole have samples here.")
+    labels = result.prompt.options["labels"]
+    if draws * len(labels) > MAX_JOINT_VALUES:
+        raise Refused(f"A file holds at most {MAX_JOINT_VALUES:,} values. Ask for fewer draws.")
+    answers = cast(list[SharesStatement], list(result.answers.values()))
+    drawn = pooled_draws(answers, draws, np.random.default_rng(random_seed), weights)
+    return Table(labels, drawn.tolist())
