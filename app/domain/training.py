@@ -16,6 +16,20 @@ _TAIL = 0.05
 # Two limits suit every method.
 _PERCENT = Quantity("%", 0, 100)
 
+# The lesson of each method. Those that explain themselves, such as a rating, have none.
+LESSONS = {
+    "quantiles": "quantiles",
+    "chips": "chips",
+    "hybrid": "hybrid",
+    "four_step": "four_step",
+    "mode_upper": "mode_upper",
+    "pert": "pert",
+    "shares": "shares",
+    "ranking": "ranking",
+    "dependence": "dependence",
+    "dependence_seed": "dependence",
+}
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -96,16 +110,6 @@ def _practice_prompt(fact: Fact, key: str, like: Prompt | None) -> Prompt:
     # The ends of a question's bins belong to its quantity.
     kept = {name: value for name, value in entries.items() if not name.startswith("bins_")}
     return Prompt(fact.text, _PERCENT, key, method.read_options(Fields(kept), _PERCENT))
-
-
-# Methods that explain themselves, such as a rating, have no lesson.
-LESSONS = {
-    "quantiles": "quantiles",
-    "chips": "chips",
-    "hybrid": "hybrid",
-    "dependence": "dependence",
-    "dependence_seed": "dependence",
-}
 
 
 def judge(statement: Statement, quantity: Quantity, truth: float) -> Verdict:

@@ -119,6 +119,14 @@ def test_declarations_are_for_facilitators_and_go_with_an_erasure(study, join, d
     assert "Shares" not in study.get("/protocol/record").text
 
 
+def test_an_erasure_takes_background_answers_and_proposals(study, join, db):
+    expert = join("Someone")
+    prepare(study, [expert]), propose(expert, title="Plantedidea", text="x")
+    study.post(f"/panel/{study.expert_ids()[0]}/erase")
+    rows = dump_study(db, int(study.id))
+    assert (rows["background_answers"], len(rows["evidence"])) == ([], 1)
+
+
 def test_merged_seats_keep_what_either_did_unless_one_declined(study, join):
     done, fresh, declined = join("Done"), join("Fresh"), join("Declined")
     key = prepare(study, [done])
