@@ -95,7 +95,8 @@ def course(prompts: Sequence[Prompt]) -> list[Page]:
     used = {prompt.method: prompt for prompt in reversed(prompts)}
     methods = list(dict.fromkeys(prompt.method for prompt in prompts)) or ["quantiles"]
     practised = [method for method in methods if method in CONTINUOUS]
-    lessons = ["probability", *(LESSONS[m] for m in methods if m in LESSONS), "biases"]
+    offered = [*methods, *(key for prompt in prompts for key in prompt.alternatives)]
+    lessons = ["probability", *(LESSONS[key] for key in offered if key in LESSONS), "biases"]
     count = max(len(practised), _LEAST_PRACTICE) if practised else 0
     practice = [
         Page(fact=fact, prompt=_practice_prompt(fact, method, used.get(method)))

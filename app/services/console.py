@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from app.domain.errors import Refused
+from app.domain.preparation import has_declined
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import Move, RoundState
@@ -31,7 +32,7 @@ class AgendaItem:
 
 @dataclass(frozen=True)
 class Attendee:
-    """`status` is away, here, answering, done or skipped."""
+    """`status` is away, here, answering, done, skipped or declined."""
 
     expert: Expert
     status: str
@@ -98,6 +99,8 @@ def console_for(db: Db, study: Study, session: Session) -> Console:
 
     def status(expert: Expert) -> str:
         skipped = skips.get((round_id, expert.id))
+        if has_declined(expert.progress):
+            return "declined"
         if expert.id in typing and is_here(expert):
             return "answering"
         if skipped is not None:
@@ -144,7 +147,9 @@ def presentation_for(db: Db, key: bytes, study: Study, session: Session) -> Pres
     ended = session.ended_at is not None
     joinable = session.expert_id is None and not study.joining_locked and not ended
     token = links.join_token(db, key, study.id) if joinable else None
-    shown = Presentation(study.title, token, ended, len(experts))
+    shown = Presentation(
+        study.title, token, ended, sum(not has_declined(e.progress) for e in experts)
+    )
     round_ = sessions.latest_round(db, session.id, session.question_id)
     if ended or round_ is None or round_.state is RoundState.WAITING:
         return shown

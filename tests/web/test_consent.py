@@ -42,6 +42,15 @@ def test_without_consent_there_are_no_questions_and_no_answers(study, join, db, 
         assert ("declined" if declines else "at consent") in text_of(page)
 
 
+def test_nobody_waits_for_an_expert_who_declined(study, join):
+    study.add(), switch_on(study, "consent")
+    attest(join("Willing"), "consent"), decline(join("Unwilling"))
+    session = study.start().do("open")
+    for page in (session.console(), session.presenter()):
+        assert "0 of 1 " in text_of(page)
+        assert "0 of 2 " not in text_of(page)
+
+
 def test_a_refusal_outlasts_the_step_but_not_a_change_of_mind(study, join):
     study.add("Plantedquestion"), switch_on(study, "consent")
     expert = join("Someone")

@@ -85,6 +85,22 @@ def test_practice_is_judged_at_once_and_never_stored(study, join):
     assert re.findall(r"Training: (\w+)", record) == ["done", "skipped"]
 
 
+@pytest.mark.parametrize(
+    ("method", "entries", "told"),
+    [
+        ("four_step", {"lowest": 5, "highest": 30, "best": 12, "confidence": 80}, "80% of the"),
+        ("mode_upper", {"high": 15, "likeliest": 10}, "and 15%"),
+        # The symmetric PERT is Beta(3, 3), whose 5% point is 0.18926.
+        ("pert", {"lowest": 0, "highest": 100, "likeliest": 50}, "between 18.9 and 81.1%"),
+    ],
+)
+def test_the_verdict_speaks_in_the_terms_of_the_method(study, join, method, entries, told):
+    study.add(method=method, **PERCENT), switch_on(study, "training")
+    expert = join("Someone")
+    reply = expert.client.post(f"{expert.home}/training/4/answer", data=entries, headers=JSON)
+    assert told in reply.json()["verdict"]
+
+
 def test_a_studys_practice_question_tells_its_truth_once_answered(study, join):
     question = study.add(role="practice", realization="61.803")
     study.add(role="seed", realization="27.182")
