@@ -33,7 +33,7 @@ _STYLES = {
     "Figure": (10, _INK, False, 10, 0),
     "Figure Caption": (9, _MUTED, False, 0, 8),
     "Note": (9, _MUTED, False, 5, 5),
-    "Lead": (9, _MUTED, False, 0, 5),
+    "Lead": (9, _MUTED, False, 5, 5),
     "Quote": (10, _INK, False, 4, 6),
     "Warning": (10, _WARNING, False, 6, 6),
     "Prompt": (10, _WARNING, False, 4, 6),

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from app.domain.document import Block, Document, Grid, Heading, Paragraph, Picture
 from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
-from app.report import checks, dependence, items, process, questions, results
+from app.report import checks, dependence, items, preparation, process, questions, results
 from app.report.blocks import Blocks, moment
 from app.report.source import Source
 from app.store.tables import now
@@ -17,6 +17,11 @@ SECTIONS: list[tuple[str, Callable[[Source], Blocks]]] = [
     ("Purpose", process.purpose),
     ("Protocol", process.protocol),
     ("The panel", process.panel),
+    ("Consent", preparation.consent),
+    ("Declarations of interests", preparation.interests),
+    ("The experts' background", preparation.background),
+    ("Training", preparation.training),
+    ("Evidence", preparation.evidence),
     ("Scores and weights", results.scores),
     ("Pooled results", results.pooled),
     ("Dependence", dependence.dependence),

@@ -8,13 +8,14 @@ from app.domain.methods import METHODS
 from app.domain.people import alias
 from app.domain.quantity import Role
 from app.domain.rounds import SessionKind
-from app.domain.steps import Steps
+from app.domain.steps import STEP_FORMS, Steps
 from app.domain.table import Cell
 from app.report.blocks import Blocks, authored, figures, moment, table
 from app.report.source import Source
 from app.services.report_notes import TOPICS
 from app.services.steps import steps_of
 from app.store.studies import events
+from app.store.tables import Event
 
 _SESSIONS = {
     SessionKind.PANEL: "Live, with the panel",
@@ -69,7 +70,7 @@ def protocol(source: Source) -> Blocks:
 def _steps(steps: Steps) -> Blocks:
     if steps.protocol:
         yield Paragraph(f"The study started from the protocol template “{steps.protocol}”.")
-    if on := [name.replace("_", " ") for name, value in steps.to_json().items() if value is True]:
+    if on := [name.replace("_", " ") for name in STEP_FORMS if getattr(steps, name)]:
         yield Paragraph(f"Steps that were switched on when this report was made: {', '.join(on)}.")
 
 
@@ -124,16 +125,18 @@ def panel(source: Source) -> Blocks:
         )
 
 
-def _unnamed(line: str) -> str:
+def _told(event: Event, aliases: set[str]) -> str:
     """The name that someone gave an analysis may be an expert's."""
-    return re.sub(r"the analysis “.*”", "an analysis", line, flags=re.DOTALL)
+    line = re.sub(r"the analysis “.*”", "an analysis", event.text, flags=re.DOTALL)
+    return f"{event.actor}: {line}" if event.actor in aliases else line
 
 
 def log(source: Source) -> Blocks:
     lines = [e for e in events(source.db, source.study.id) if not e.text.startswith("Exported ")]
+    aliases = {alias(expert.number) for expert in source.ledger.experts.values()}
     shown = [event for event in lines if event.text.startswith("Revealed ")]
     if not shown:
         yield Paragraph("The log records no reveal of answers or true values to the experts.")
     for caption, own in (("Reveals", shown), ("The study's log, without downloads", lines)):
-        rows = [[f"{event.at:%Y-%m-%d %H:%M:%S}", _unnamed(event.text)] for event in own]
+        rows = [[f"{event.at:%Y-%m-%d %H:%M:%S}", _told(event, aliases)] for event in own]
         yield from table(caption, ["Time (UTC)", "What happened"], rows, "the study's log")

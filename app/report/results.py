@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from app.domain.analyses import SCHEME_LABELS
 from app.domain.document import Paragraph
+from app.domain.methods.shares import SUMMARY_DRAWS, SUMMARY_RANDOM_SEED
 from app.domain.numbers import exact, rounded
 from app.domain.table import Cell
 from app.report.blocks import Blocks, figures, level_cells, level_columns, notes, percent, table
@@ -128,6 +129,9 @@ def provenance(source: Source) -> Blocks:
         for analysis in source.analyses
         if analysis.options.get("sample")
     ]
+    if any(question.answers for question in source.record.of_method("shares")):
+        label = f"Random seed of pooled shares, from {SUMMARY_DRAWS:,} draws"
+        rows.append((label, str(SUMMARY_RANDOM_SEED)))
     rows.append(("Fingerprint of the answers", source.record.fingerprint[:16]))
     yield from table("Versions and settings", ["What", "Value"], rows)
     drawn = any(name.startswith("Random seed") for name, _ in rows)

@@ -22,11 +22,10 @@ from app.store.tables import Analysis, Question, Round, Session, Study
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`staff` is the reader as an analyst, so that no read model gives them a name. There is no
-    `bench` until somebody has answered with a distribution."""
+    """There is no `bench` until somebody has answered with a distribution."""
 
     db: Db
-    staff: Staff
+    reader: Staff
     entries: Entries
     ledger: Ledger
     record: Record
@@ -34,7 +33,12 @@ class Source:
 
     @property
     def study(self) -> Study:
-        return self.staff.study
+        return self.reader.study
+
+    @property
+    def staff(self) -> Staff:
+        """The reader as an analyst, so that no read model gives them a name."""
+        return replace(self.reader, role=AccountRole.ANALYST)
 
     @cached_property
     def sessions(self) -> Sequence[Session]:
@@ -95,4 +99,4 @@ class Source:
 def read_source(db: Db, staff: Staff, entries: Entries) -> Source:
     ledger, record = read_in_full(db, staff.study.id)
     bench = open_bench(record, entries) if record.statements else None
-    return Source(db, replace(staff, role=AccountRole.ANALYST), entries, ledger, record, bench)
+    return Source(db, staff, entries, ledger, record, bench)

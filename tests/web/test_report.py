@@ -9,6 +9,7 @@ import pytest
 from app.report import blocks, contents, source
 from app.services.report_notes import TOPICS
 from tests.cast import Study, chances, find, invite, quantiles, text_of
+from tests.preparation import prepare
 from tests.reference import needs_data
 from tests.web.test_analyses import finished
 from tests.web.test_results import upload
@@ -112,6 +113,28 @@ def test_dependence_and_ratings_need_no_other_answers(study, join):
     assert rows(document, "merged scenario map")[1][0] == "Warm seas"
     assert rows(document, "Summary of ease")[2] == ["Easy", "1", "100"]
     assert len(document.inline_shapes) == 2
+
+
+def test_the_steps_before_the_questions_unmask_nobody(study, join, owner, connect):
+    prepare(study, [join("One"), join("Two")], interest="Plantedinterest")
+    join("Three")
+    document = word(study)
+    assert rows(document, "Consent")[1] == ["2", "0", "0", "1"]
+    assert rows(document, "Interests")[1:] == [["Plantedinterest", "2"]]
+    assert rows(document, "Summary of B1")[1] == ["Surgery", "2", "100"]
+    assert "Expert A: Agreed to take part" in [row[1] for row in rows(document, "log")]
+    analyst = Study(invite(owner, connect(), "An Analyst", "analyst", study), url=study.url)
+    text = text_of(analyst.get("/report.html"))
+    assert "Plantedinterest" not in text
+    assert "finished by 2 and skipped by 0" in text
+    assert "trial.pdf" in text
+
+
+def test_pooled_shares_give_their_random_seed(study, join, undrawn):
+    study.add(method="shares", shares_labels="A\nB")
+    study.start().do("open")
+    join("Someone").answer({"s0-q0": 10, "s0-q1": 20, "s0-q2": 40})
+    assert "Random seed of pooled shares, from 20,000 draws 1" in text_of(study.get("/report.html"))
 
 
 @needs_data
