@@ -3,7 +3,7 @@
 import math
 
 from app.charts.curves import Line, curves_figure
-from app.charts.figure import INK, Figure, series_colour
+from app.charts.figure import ACCENT, INK, Figure, series_colour
 from app.charts.ranges import Range, range_figure
 from app.charts.reveal import MOST_CURVES
 from app.domain.analyses import SCHEME_LABELS
@@ -25,6 +25,8 @@ def question_ranges(pools: QuestionPools) -> Figure:
         for scheme, pool in pools.bench.results.pools.items()
         if not math.isnan(pool.quantiles[q, 0])
     ]
+    if agreed := record.consensus_quantiles.get(question.key):
+        rows.append(Range("Consensus", ACCENT, agreed, pool=True))
     return range_figure(rows, record.levels, question.quantity, question.realization)
 
 
@@ -35,9 +37,10 @@ def question_curves(pools: QuestionPools, kind: str, *, cumulative: bool) -> Fig
         for e, distribution in zip(pools.statements, pools.components(kind), strict=True)
         if len(pools.statements) <= MOST_CURVES
     ]
-    if kind == "family":
+    if kind in ("family", "consensus") and "fitted" in pools.pools:
         lines.append(Line("Linear pool", INK, pools.pool("fitted"), bold=True, dash="dot"))
-    label = "Fitted family" if kind == "family" else f"{SCHEME_LABELS[pools.bench.scheme]} pool"
+    named = {"family": "Fitted family", "consensus": "Consensus"}
+    label = named.get(kind, f"{SCHEME_LABELS[pools.bench.scheme]} pool")
     lines.append(Line(label, INK, pools.pool(kind), bold=True))
     return curves_figure(
         lines, question.quantity, pools.view, question.realization, cumulative=cumulative

@@ -26,13 +26,13 @@ def give_feedback(statement: Statement, quantity: Quantity, family: str | None) 
     return Feedback(curve, describe(curve, quantity), describe_misfit(fit, quantity))
 
 
-def describe(curve: Distribution, quantity: Quantity) -> tuple[str, ...]:
+def describe(curve: Distribution, quantity: Quantity, lead: str = "You think") -> tuple[str, ...]:
     values = curve.ppf(np.array([0.1, 0.5, 0.9])).tolist()
     low, middle, high = (quantity.label(text) for text in rounded_apart(values))
     return (
-        f"You think there is a 1 in 10 chance that it is below {low}.",
-        f"You think there is a 1 in 10 chance that it is above {high}.",
-        f"You think it is as likely to be above {middle} as below.",
+        f"{lead} there is a 1 in 10 chance that it is below {low}.",
+        f"{lead} there is a 1 in 10 chance that it is above {high}.",
+        f"{lead} it is as likely to be above {middle} as below.",
     )
 
 

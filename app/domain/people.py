@@ -16,6 +16,7 @@ class LinkKind(StrEnum):
     INVITE = "invite"
     JOIN = "join"
     SEAT = "seat"
+    OBSERVER = "observer"
 
 
 def alias(number: int) -> str:

@@ -14,6 +14,7 @@ from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
 from app.domain.statement import DEFAULT_LEVELS, OwnBeta, Span, Statement, widened
+from app.stats.distributions import Distribution
 
 Place = tuple[int, int]
 
@@ -48,11 +49,34 @@ class OtherQuestion:
         return cls(stored["key"], prompt, stored["reference"], dict(stored["answers"]))
 
 
+@dataclass(frozen=True)
+class Agreed:
+    """A question's consensus, and how many experts signed it either way or not at all."""
+
+    statement: Statement
+    agree: int
+    disagree: int
+    unsigned: int
+
+    @property
+    def sign_offs(self) -> str:
+        return f"{self.agree} agreed, {self.disagree} disagreed and {self.unsigned} did not sign"
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"statement": self.statement.to_json()}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Agreed":
+        counts = (stored[name] for name in ("agree", "disagree", "unsigned"))
+        return cls(Statement.from_json(stored["statement"]), *counts)
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """Experts are known by their alias `numbers`. `statements` and `rationales` are keyed by
     (expert, question) position. `names` stand in for aliases, for those who may see them.
-    `subgroups` has everyone with an answer of any kind, by number."""
+    `subgroups` has everyone with an answer of any kind, by number. `consensus` is by question key,
+    and apart from `statements`, so that it is never scored or pooled as an expert."""
 
     levels: tuple[float, ...]
     numbers: tuple[int, ...]
@@ -63,12 +87,22 @@ class Record:
     rationales: Mapping[Place, str] = field(default_factory=dict)
     names: Mapping[int, str] = field(default_factory=dict)
     others: tuple[OtherQuestion, ...] = ()
+    consensus: Mapping[str, Agreed] = field(default_factory=dict)
 
     def label(self, number: int) -> str:
         return self.names.get(number) or alias(number)
 
     def of_method(self, method: str) -> list[OtherQuestion]:
         return [question for question in self.others if question.prompt.method == method]
+
+    def consensus_curve(self, question: RecordedQuestion) -> Distribution:
+        """The curve that the panel watched and signed."""
+        return self.consensus[question.key].statement.curve(question.quantity, question.family)
+
+    @cached_property
+    def consensus_quantiles(self) -> dict[str, list[float]]:
+        agreed = (question for question in self.questions if question.key in self.consensus)
+        return {q.key: self.consensus_curve(q).ppf(np.array(self.levels)).tolist() for q in agreed}
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -114,6 +148,7 @@ class Record:
                 ]
                 for place, s in sorted(self.statements.items())
             ],
+            "consensus": [[key, agreed.to_json()] for key, agreed in self.consensus.items()],
             "notes": self.notes,
         }
 
@@ -139,6 +174,7 @@ class Record:
             tuple(stored["notes"]),
             names=names,
             others=tuple(map(OtherQuestion.from_json, stored["others"])),
+            consensus={key: Agreed.from_json(agreed) for key, agreed in stored["consensus"]},
         )
 
     @cached_property

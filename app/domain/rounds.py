@@ -1,5 +1,6 @@
 """Sessions and the states of their rounds."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 
@@ -17,6 +18,19 @@ class RoundState(StrEnum):
     REVEALED = "revealed"
 
 
+class Typist(StrEnum):
+    """Who entered an answer. Only in an interview can it be anyone but the expert."""
+
+    EXPERT = "expert"
+    FACILITATOR = "facilitator"
+    BOTH = "both"
+
+
+def typist_at(turn: int) -> Typist:
+    """The keyboard starts with the expert, and changes hands at each turn."""
+    return Typist.FACILITATOR if turn % 2 else Typist.EXPERT
+
+
 class Move(StrEnum):
     """What a facilitator can do with the current question."""
 
@@ -26,14 +40,31 @@ class Move(StrEnum):
     REVEAL = "reveal"
     SHOW_REALIZATION = "show_realization"
     ASK_AGAIN = "ask_again"
+    CONSENSUS = "consensus"
     NEXT = "next"
 
 
-def moves(state: RoundState, *, seed: bool, realization_to_show: bool, last: bool) -> list[Move]:
+class Sweep(StrEnum):
+    """What a facilitator can do with all the questions of a self-paced session at once."""
+
+    CLOSE = "close"
+    REVEAL = "reveal"
+    ASK_AGAIN = "ask_again"
+    REVEAL_SEEDS = "reveal_seeds"
+
+
+def moves(
+    state: RoundState,
+    *,
+    seed: bool,
+    realization_to_show: bool,
+    last: bool,
+    due: Sequence[Move] = (),
+) -> list[Move]:
     """The moves on offer, the obvious one first.
 
     A seed's obvious sequel is the next question: a reveal makes its answers final, and teaches the
-    panel something before the other seeds.
+    panel something before the other seeds. `due` is what the protocol asks for after a reveal.
     """
     onward = [] if last else [Move.NEXT]
     match state:
@@ -46,4 +77,5 @@ def moves(state: RoundState, *, seed: bool, realization_to_show: bool, last: boo
             return [*first, Move.REOPEN, Move.ASK_AGAIN]
         case RoundState.REVEALED:
             truth = [Move.SHOW_REALIZATION] if realization_to_show else []
-            return [*onward, *truth, *([] if seed else [Move.ASK_AGAIN])]
+            again = [] if seed else [Move.ASK_AGAIN]
+            return list(dict.fromkeys([*due, *onward, *truth, *again]))

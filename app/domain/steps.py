@@ -47,6 +47,11 @@ class Steps:
     consensus: bool = False  # SHELF: discussion notes, a group answer and its sign-off.
     scorecards: bool = False  # Classical Model: each expert can be given their own scores.
 
+    @property
+    def follow_a_reveal(self) -> bool:
+        """Whether a reveal asks something more of experts."""
+        return self.comments or self.second_round or self.consensus
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -66,4 +71,5 @@ STEP_FORMS: dict[str, Callable[[Fields], dict[str, Any]]] = {
     "background": _no_settings,
     "training": _no_settings,
     "dossier": lambda fields: {"proposals": bool(fields.raw("proposals"))},
+    **dict.fromkeys(("comments", "second_round", "consensus", "scorecards"), _no_settings),
 }

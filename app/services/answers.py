@@ -1,5 +1,7 @@
 """An expert's drafts and answers. Each function commits before it returns."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from app.domain.answers import own_entries, read_rationale, read_statement
@@ -8,7 +10,7 @@ from app.domain.forms import Entries, Fields
 from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
-from app.domain.rounds import RoundState
+from app.domain.rounds import RoundState, Typist, typist_at
 from app.domain.statement import CURVES
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as, expert_in, require_consent
@@ -17,11 +19,19 @@ from app.store.engine import Db
 from app.store.tables import Answer, Draft, Expert, Exposure, Question, Round, now
 
 _IN_FLIGHT = timedelta(seconds=30)
-FINAL = "You have seen the panel's answers to this question, so yours can no longer change."
+FINAL = (
+    "You have seen the panel's answers to this question, or your scorecard, "
+    "so yours can no longer change."
+)
 _LATE = (
     "This round closed before your answer arrived. What you entered is kept as a draft, "
     "and your facilitator can still accept it."
 )
+
+_OUT_OF_TURN = {
+    Typist.EXPERT: "Not saved: your facilitator has taken a turn at typing for you.",
+    Typist.FACILITATOR: "Not saved: the expert has taken a turn at typing.",
+}
 
 
 class TooLate(Refused):
@@ -41,6 +51,14 @@ def round_for(db: Db, seat: Seat, round_id: int) -> Round:
     return round_
 
 
+def seen_round(db: Db, seat: Seat, round_id: int) -> Round:
+    """A round whose answers have been revealed to this expert."""
+    round_ = round_for(db, seat, round_id)
+    if round_.state is not RoundState.REVEALED or not db.get(Exposure, (round_id, seat.expert.id)):
+        raise NotFound("These answers have not been revealed to you.")
+    return round_
+
+
 def family_for(question: Question, prompt: Prompt) -> str | None:
     """The question's fixed family, where it suits the limits under which a round was asked."""
     family = question.family
@@ -55,14 +73,51 @@ def final_since(db: Db, expert: Expert, question: Question) -> int | None:
     return seen.get((expert.id, question.id))
 
 
-def save_draft(db: Db, seat: Seat, round_id: int, entries: Entries, age: int = 0) -> bool:
+def _in_turn(round_: Round, entries: Entries, typist: Typist) -> bool:
+    """A form names the turn at which it was drawn, so that it cannot undo the other's typing."""
+    turn = round_.session.turn
+    return typist is typist_at(turn) and entries.get("turn", "0") == str(turn)
+
+
+@contextmanager
+def _typing(db: Db, seat: Seat, typist: Typist) -> Iterator[None]:
+    """A facilitator holds no link to the seat, and the expert's page follows what they type."""
+    with changing_as(db, seat) if typist is Typist.EXPERT else changing(db, seat.study):
+        yield
+        if typist is Typist.FACILITATOR:
+            nudge(seat.study, seat.expert)
+
+
+def _typed_by(db: Db, seat: Seat, round_: Round, entries: Entries) -> Typist:
+    turn = round_.session.turn
+    if not turn:
+        return Typist.EXPERT
+    place = (round_.id, seat.expert.id)
+    before = db.get(Draft, place) or answers.last_answer(db, *place)
+    if before is None or before.typed_by is typist_at(turn):
+        return typist_at(turn)
+    return before.typed_by if before.entries == entries else Typist.BOTH
+
+
+def save_draft(
+    db: Db,
+    seat: Seat,
+    round_id: int,
+    entries: Entries,
+    age: int = 0,
+    typist: Typist = Typist.EXPERT,
+) -> bool:
     """Drafts are taken even after the close. Returns whether the entries differ from those sent.
 
     `age` is for entries that a browser held back: the seconds since they were typed. They give way
     to anything that was clearly saved later, from another device.
     """
-    with changing_as(db, seat):
+    with _typing(db, seat, typist):
         round_ = round_for(db, seat, round_id)
+        if not _in_turn(round_, entries, typist):
+            if age:
+                return False
+            raise Refused(_OUT_OF_TURN[typist])
         if age and _saved_since(db, seat, round_, now() - timedelta(seconds=age) + _IN_FLIGHT):
             return False
         return _keep_draft(db, seat, round_, own_entries(entries, Prompt.from_json(round_.prompt)))
@@ -80,18 +135,29 @@ def _keep_draft(db: Db, seat: Seat, round_: Round, entries: dict[str, str]) -> b
     if entries == (sent.entries if sent else {}):
         answers.delete_draft(db, round_.id, seat.expert.id)
         return False
-    answers.put_draft(db, round_.id, seat.expert.id, seat.study.revision, entries)
+    typed_by = _typed_by(db, seat, round_, entries)
+    answers.put_draft(db, round_.id, seat.expert.id, seat.study.revision, entries, typed_by)
     return True
 
 
-def submit_answer(db: Db, seat: Seat, round_id: int, entries: Entries, *, skip: bool) -> None:
+def submit_answer(
+    db: Db,
+    seat: Seat,
+    round_id: int,
+    entries: Entries,
+    *,
+    skip: bool,
+    typist: Typist = Typist.EXPERT,
+) -> None:
     """Append an answer or a skip. Sending the same again is a success that adds nothing.
 
     Raises Invalid or TooLate only after the entries are safe as a draft.
     """
     refusal: Refused | None = None
-    with changing_as(db, seat):
+    with _typing(db, seat, typist):
         round_ = round_for(db, seat, round_id)
+        if not _in_turn(round_, entries, typist):
+            raise Refused(_OUT_OF_TURN[typist])
         own = own_entries(entries, Prompt.from_json(round_.prompt))
         try:
             _submit(db, seat, round_, own, skip)
@@ -109,7 +175,9 @@ def _submit(db: Db, seat: Seat, round_: Round, entries: dict[str, str], skip: bo
             raise TooLate(FINAL)
         if round_.state is not RoundState.OPEN:
             raise TooLate(_LATE)
-        db.add(_answer(round_, seat.expert.id, seat.study.revision, entries, skip))
+        answer = _answer(round_, seat.expert.id, seat.study.revision, entries, skip)
+        answer.typed_by = _typed_by(db, seat, round_, entries)
+        db.add(answer)
     answers.delete_draft(db, round_.id, seat.expert.id)
 
 
@@ -138,7 +206,7 @@ def draft_as_answer(round_: Round, draft: Draft, final_at: int | None) -> Answer
         answer = _answer(round_, draft.expert_id, draft.revision, draft.entries, skip=False)
     except Invalid:
         raise Refused("It is unfinished.") from None
-    answer.from_draft = True
+    answer.from_draft, answer.typed_by = True, draft.typed_by
     return answer
 
 

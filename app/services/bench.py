@@ -184,7 +184,7 @@ def describe_settings(bench: Bench) -> Iterator[tuple[str, str]]:
 
 
 def pools_table(bench: Bench) -> Table:
-    """The pooled quantiles under every scheme."""
+    """The pooled quantiles under every scheme, and those of any consensus."""
     results = bench.results
     return Table(
         ["pool", "question", *map(level_column, bench.record.levels)],
@@ -192,7 +192,8 @@ def pools_table(bench: Bench) -> Table:
             [scheme, *row]
             for scheme in results.pools
             for row in scoring.pool_table(results, scheme).rows
-        ],
+        ]
+        + [["consensus", key, *values] for key, values in bench.record.consensus_quantiles.items()],
     )
 
 

@@ -11,9 +11,12 @@ from app.domain.rounds import Move, RoundState
 from app.domain.scenarios import Scenario
 from app.services import links
 from app.services.answers import draft_as_answer
+from app.services.consensus import Deliberation, deliberation_on
 from app.services.experts import is_here
+from app.services.movement import Movement, movement_in
 from app.services.reveal import Reveal, revealed_map, round_reveal
 from app.services.sessions import audience, moves_on_offer
+from app.services.steps import steps_of
 from app.store import answers, sessions, studies
 from app.store.engine import Db
 from app.store.tables import Draft, Expert, Question, Round, Session, Study
@@ -74,6 +77,8 @@ class Presentation:
     answered: int = 0
     reveal: Reveal | None = None
     merged_map: tuple[Scenario, ...] = ()
+    movement: Movement | None = None
+    deliberation: Deliberation | None = None
 
 
 def console_for(db: Db, study: Study, session: Session) -> Console:
@@ -109,7 +114,7 @@ def console_for(db: Db, study: Study, session: Session) -> Console:
 
     moves, reveal = [], None
     if current and session.ended_at is None:
-        moves = moves_on_offer(current.round, current.question, last=current is agenda[-1])
+        moves = moves_on_offer(db, study, current.round, last=current is agenda[-1])
     if current and current.round.state in (RoundState.CLOSED, RoundState.REVEALED):
         reveal = round_reveal(db, current.round, experts, rationales=True)
         reveal = replace(reveal, realization=current.round.shown_realization)
@@ -142,11 +147,12 @@ def _late_drafts(
     return late
 
 
-def presentation_for(db: Db, key: bytes, study: Study, session: Session) -> Presentation:
+def presentation_for(db: Db, key: bytes | None, study: Study, session: Session) -> Presentation:
+    """Without the link `key` it is an observer's, which must not let them join."""
     experts = audience(db, session)
     ended = session.ended_at is not None
     joinable = session.expert_id is None and not study.joining_locked and not ended
-    token = links.join_token(db, key, study.id) if joinable else None
+    token = links.join_token(db, key, study.id) if key and joinable else None
     shown = Presentation(
         study.title, token, ended, sum(not has_declined(e.progress) for e in experts)
     )
@@ -154,7 +160,11 @@ def presentation_for(db: Db, key: bytes, study: Study, session: Session) -> Pres
     if ended or round_ is None or round_.state is RoundState.WAITING:
         return shown
     skips = answers.skips(db, session.id, round_id=round_.id)
-    revealed = round_.state is RoundState.REVEALED
+    revealed, steps = round_.state is RoundState.REVEALED, steps_of(study)
+    if revealed and steps.second_round and (movement := movement_in(db, round_, experts)):
+        shown = replace(shown, movement=movement.without_words())
+    if revealed and steps.consensus and (found := deliberation_on(db, round_, experts)):
+        shown = replace(shown, deliberation=found.without_words())
     return replace(
         shown,
         prompt=Prompt.from_json(round_.prompt),

@@ -16,7 +16,7 @@ from app.domain.statement import Statement
 from app.services.changes import Staff, changing, log, nudge
 from app.services.questions import definition_of, has_answers, question_in, redefine
 from app.services.rounds import add_round, advance, first_state
-from app.store import answers, sessions
+from app.store import answers, group, sessions
 from app.store.engine import Db
 from app.store.tables import Question, Study
 
@@ -96,6 +96,8 @@ def _refuse_changed_meaning(db: Db, question: Question, old: Prompt, new: Prompt
     stated = [
         answer.statement for answer in given if answer.statement and answer.round_id in counting
     ]
+    agreed = group.consensuses(db, question.study_id)
+    stated += [each.statement for each in agreed if each.statement and each.round_id in counting]
     if (
         stated
         and new.method in ITEMS

@@ -1,13 +1,13 @@
 """Erasing an expert: who they are and what they wrote go, and their numbers stay."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from app.domain.people import LinkKind, alias
 from app.domain.record import Record
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import expert_in
-from app.store import accounts, analyses, answers, erasure, preparation, studies
+from app.store import accounts, analyses, answers, erasure, group, preparation, sessions, studies
 from app.store.engine import Db
 from app.store.tables import Analysis, Expert
 
@@ -23,7 +23,7 @@ def erase_expert(db: Db, staff: Staff, expert_id: int) -> bool:
         withdraw_from_merged_maps(db, expert)
         erasure.delete_words(db, expert.id)
         preparation.delete_personal(db, expert.id)
-        _rename_analyses(db, expert, known_as)
+        _rename_in_texts(db, expert, known_as)
         panel = studies.experts(db, expert.study_id, removed_too=True)
         # A subgroup of one is as good as a name.
         if expert.subgroup and [other.subgroup for other in panel].count(expert.subgroup) == 1:
@@ -64,8 +64,9 @@ def _plain(phrase: str) -> str:
     return " ".join(phrase.casefold().split()).rstrip(".")
 
 
-def _rename_analyses(db: Db, expert: Expert, known_as: str) -> None:
-    """People call an analysis "Without So-and-so", and the log quotes that."""
+def _rename_in_texts(db: Db, expert: Expert, known_as: str) -> None:
+    """People call an analysis "Without So-and-so", and the log quotes that. Notes and the
+    reasons for a consensus name people too."""
     if expert.name == known_as:
         return
     name = re.compile(rf"(?<!\w)(?<!Expert ){re.escape(expert.name)}(?!\w)", re.IGNORECASE)
@@ -73,6 +74,24 @@ def _rename_analyses(db: Db, expert: Expert, known_as: str) -> None:
         analysis.name = name.sub(known_as, analysis.name)
     for event in studies.events(db, expert.study_id):
         event.text = re.sub("“.*”", lambda quoted: name.sub(known_as, quoted[0]), event.text)
+    _rename_in_group_work(db, expert.study_id, lambda text: name.sub(known_as, text))
+
+
+def _rename_in_group_work(db: Db, study_id: int, rename: Callable[[str], str]) -> None:
+    def renamed(entries: dict[str, str]) -> dict[str, str]:
+        return {
+            name: rename(text) if name == "rationale" else text for name, text in entries.items()
+        }
+
+    for note, _, _ in group.notes(db, study_id):
+        note.text = rename(note.text)
+    for comment in group.comments(db, study_id):
+        comment.text = rename(comment.text)
+    for version in group.consensuses(db, study_id):
+        version.rationale, version.entries = rename(version.rationale), renamed(version.entries)
+    for round_ in sessions.rounds(db, study_id):
+        if round_.consensus_entries:
+            round_.consensus_entries = renamed(round_.consensus_entries)
 
 
 def _rename_subgroup(analysis: Analysis, old: str, new: str) -> None:

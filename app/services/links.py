@@ -41,6 +41,7 @@ def issue(
     *,
     study_id: int | None = None,
     expert_id: int | None = None,
+    session_id: int | None = None,
     role: AccountRole | None = None,
 ) -> tuple[Link, str]:
     nonce = secrets.token_hex(16)
@@ -51,6 +52,7 @@ def issue(
         nonce=nonce,
         study_id=study_id,
         expert_id=expert_id,
+        session_id=session_id,
         role=role,
         expires_at=now() + _LIFETIMES[kind] if kind in _LIFETIMES else None,
     )

@@ -21,6 +21,10 @@ from app.stats.pooling import Mixture, QuantileAverage, fit_pool, sample
 
 # Label and explanation of each way to pool.
 POOL_KINDS = {
+    "consensus": (
+        "Consensus",
+        "The curve that the panel settled on in discussion. Weights play no part in it.",
+    ),
     "classical": (
         "Classical Model",
         "The weighted mean of curves drawn straight between the scored quantiles.",
@@ -95,14 +99,24 @@ class QuestionPools:
     @cached_property
     def view(self) -> Span:
         ends = [float(end) for stated in self.stated for end in stated.ppf([0, 1])]
+        ends += [float(end) for pool in self._consensus.values() for end in pool.ppf([0.01, 0.99])]
         return widened([*ends, *self._tails], self.question.quantity, 0.03)
 
     def components(self, kind: str) -> Sequence[Distribution]:
-        return self.fitted if kind in ("fitted", "family") else self.stated
+        return self.fitted if kind in ("fitted", "family", "consensus") else self.stated
+
+    @cached_property
+    def _consensus(self) -> dict[str, Distribution]:
+        record = self.bench.record
+        agreed = self.question.key in record.consensus
+        return {"consensus": record.consensus_curve(self.question)} if agreed else {}
 
     @cached_property
     def pools(self) -> dict[str, Distribution]:
-        """Empty where nobody with weight answered."""
+        """Any consensus, and the rest where someone with weight answered."""
+        return self._consensus | self._weighted()
+
+    def _weighted(self) -> dict[str, Distribution]:
         curve = pool_curve(self.bench.results, self.index, self.bench.scheme)
         if curve is None:
             return {}
@@ -168,9 +182,8 @@ def kinds_table(pools: QuestionPools) -> Table:
         if isinstance(pool, Fit):
             parameters = "; ".join(f"{name}={value!r}" for name, value in pool.parameters.items())
             fit = [pool.family, parameters, pool.misfit]
-        rows.append(
-            [kind, pools.bench.scheme, _finite(pool.mean()), *pool.ppf(levels).tolist(), *fit]
-        )
+        weights = "" if kind == "consensus" else pools.bench.scheme
+        rows.append([kind, weights, _finite(pool.mean()), *pool.ppf(levels).tolist(), *fit])
     columns = [
         "pooling",
         "weights",
@@ -190,6 +203,8 @@ def ranges_table(pools: QuestionPools) -> Table:
         for e, weight in zip(pools.statements, pools.weights, strict=True)
     ]
     rows += [[s, "pool", None, *p.quantiles[q].tolist()] for s, p in bench.results.pools.items()]
+    if agreed := bench.record.consensus_quantiles.get(pools.question.key):
+        rows.append(["consensus", "consensus", None, *agreed])
     return Table(["name", "kind", "weight", *map(level_column, bench.record.levels)], rows)
 
 

@@ -10,11 +10,12 @@ from app.domain.panel import level_column
 from app.domain.people import alias, distinct_names
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
-from app.domain.record import OtherQuestion, Record, RecordedQuestion, scoring_levels
+from app.domain.record import Agreed, OtherQuestion, Record, RecordedQuestion, scoring_levels
 from app.domain.rounds import RoundState
 from app.domain.statement import Statement
 from app.domain.table import Cell, Table
 from app.services.changes import Staff
+from app.services.consensus import study_proposals
 from app.services.questions import definition_of
 from app.services.scoring_settings import listed
 from app.store import answers, sessions, studies
@@ -40,6 +41,7 @@ class Ledger:
     counted: dict[tuple[int, int], StoredAnswer]
     excluded: dict[int, str]
     drafted: set[int]
+    consensus: dict[str, Agreed]
 
 
 def _read_ledger(db: Db, study_id: int) -> Ledger:
@@ -68,9 +70,17 @@ def _read_ledger(db: Db, study_id: int) -> Ledger:
             excluded[answer.id] = "after the reveal"
         else:
             counted[place] = answer
-    return Ledger(
-        experts, questions, rounds, given, counted, excluded, answers.late_drafted(db, study_id)
-    )
+    drafted, agreed = answers.late_drafted(db, study_id), _agreed(db, study_id)
+    return Ledger(experts, questions, rounds, given, counted, excluded, drafted, agreed)
+
+
+def _agreed(db: Db, study_id: int) -> dict[str, Agreed]:
+    standing = (versions[-1] for versions in study_proposals(db, study_id).values())
+    return {
+        last.question: Agreed(last.statement, last.count(True), last.count(False), last.count(None))
+        for last in standing
+        if last.statement
+    }
 
 
 def names_for(db: Db, staff: Staff) -> dict[int, str]:
@@ -143,6 +153,7 @@ def _record(ledger: Ledger, names: dict[int, str]) -> Record:
         {place: answer.rationale for place, answer in placed.items() if answer.rationale},
         names,
         tuple(_other(ledger, question) for question in asked if question.id not in continuous),
+        {q.key: ledger.consensus[q.key] for q in questions if q.key in ledger.consensus},
     )
 
 
@@ -236,6 +247,7 @@ def every_answer(db: Db, staff: Staff) -> Table:
                 shown.text,
             ),
             f"{answer.created_at:%Y-%m-%d %H:%M:%S}",
+            answer.typed_by.value,
         ]
         rows.append(((question.position, expert.number), row))
     columns = [
@@ -261,6 +273,7 @@ def every_answer(db: Db, staff: Staff) -> Table:
             "unit",
             "text",
             "time_utc",
+            "typed_by",
         ),
     ]
     return Table(columns, [row for _, row in sorted(rows, key=lambda pair: pair[0])])

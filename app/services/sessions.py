@@ -1,18 +1,21 @@
 """Running a session: start, open, close, reveal, ask again, move on, end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from app.domain.errors import NotFound, Refused
+from app.domain.methods import CONTINUOUS
 from app.domain.people import alias
 from app.domain.quantity import Role
-from app.domain.rounds import Move, RoundState, SessionKind, moves
+from app.domain.rounds import Move, RoundState, SessionKind, Sweep, moves
+from app.domain.steps import Steps
 from app.services.changes import Staff, changing, log
 from app.services.experts import expert_in, is_here
 from app.services.questions import question_in
 from app.services.rounds import add_round, advance, first_state
+from app.services.steps import steps_of
 from app.services.studies import checklist
-from app.store import answers, sessions, studies
+from app.store import answers, group, sessions, studies
 from app.store.engine import Db
 from app.store.tables import Expert, Exposure, Question, Round, Session, Study, now
 
@@ -23,6 +26,7 @@ _LOGGED = {
     Move.REVEAL: "Revealed the answers to",
     Move.SHOW_REALIZATION: "Revealed the realization of",
     Move.ASK_AGAIN: "Opened",
+    Move.CONSENSUS: "Began a consensus on",
 }
 
 
@@ -31,6 +35,13 @@ def session_in(db: Db, study: Study, session_id: int) -> Session:
     if session is None or session.study_id != study.id:
         raise NotFound("There is no such session in this study.")
     return session
+
+
+def round_in(db: Db, study: Study, round_id: int) -> Round:
+    round_ = sessions.round_in(db, study.id, round_id)
+    if round_ is None:
+        raise NotFound("There is no such round in this study.")
+    return round_
 
 
 def audience(db: Db, session: Session) -> list[Expert]:
@@ -92,11 +103,33 @@ def _steering(db: Db, staff: Staff, session_id: int, step: int) -> Iterator[Sess
         advance(db, staff.study, session)
 
 
-def moves_on_offer(round_: Round, question: Question, last: bool) -> list[Move]:
+def _just_revealed(round_: Round) -> bool:
+    """Whether a panel has seen the round's answers, and no consensus has been begun."""
+    revealed = round_.state is RoundState.REVEALED
+    return revealed and round_.session.expert_id is None and round_.consensus_entries is None
+
+
+def second_round_due(db: Db, steps: Steps, round_: Round) -> bool:
+    wanted = steps.second_round and round_.question.role is Role.TARGET
+    return wanted and _just_revealed(round_) and not group.revealed_before(db, round_)
+
+
+def _due(db: Db, steps: Steps, round_: Round) -> list[Move]:
+    """What the protocol still asks for after a reveal."""
+    due = [Move.ASK_AGAIN] if second_round_due(db, steps, round_) else []
+    suits = round_.question.role is not Role.SEED and round_.prompt["method"] in CONTINUOUS
+    return [*due, Move.CONSENSUS] if steps.consensus and suits and _just_revealed(round_) else due
+
+
+def moves_on_offer(db: Db, study: Study, round_: Round, last: bool) -> list[Move]:
+    question = round_.question
     truth = None if question.role is Role.TARGET else question.realization
-    unshown = truth not in (None, round_.shown_realization)
     return moves(
-        round_.state, seed=question.role is Role.SEED, realization_to_show=unshown, last=last
+        round_.state,
+        seed=question.role is Role.SEED,
+        realization_to_show=truth not in (None, round_.shown_realization),
+        last=last,
+        due=_due(db, steps_of(study), round_),
     )
 
 
@@ -105,26 +138,61 @@ def make_move(db: Db, staff: Staff, session_id: int, step: int, move: Move) -> N
         round_ = sessions.latest_round(db, session.id, session.question_id)
         if round_ is None:
             raise Refused("Choose a question first.")
-        question = round_.question
-        later = studies.questions(db, staff.study.id)[question.position + 1 :]
-        if move not in moves_on_offer(round_, question, last=not later):
+        later = studies.questions(db, staff.study.id)[round_.question.position + 1 :]
+        if move not in moves_on_offer(db, staff.study, round_, last=not later):
             raise Refused(f"That cannot be done while the round is {round_.state}.")
-        match move:
-            case Move.OPEN | Move.REOPEN:
-                round_.state = RoundState.OPEN
-            case Move.CLOSE:
-                round_.state = RoundState.CLOSED
-            case Move.REVEAL:
-                round_.state = RoundState.REVEALED
-                _expose(db, staff.study, session, round_)
-            case Move.SHOW_REALIZATION:
-                round_.shown_realization = question.realization
-            case Move.ASK_AGAIN:
-                round_ = add_round(db, session, question, round_, RoundState.OPEN)
-            case Move.NEXT:
-                session.question_id = later[0].id
-                return
-        _log_round(db, staff, _LOGGED[move], session, round_, question)
+        if move is Move.NEXT:
+            session.question_id = later[0].id
+        else:
+            _apply(db, staff, session, round_, move)
+
+
+def _apply(db: Db, staff: Staff, session: Session, round_: Round, move: Move) -> None:
+    question = round_.question
+    match move:
+        case Move.OPEN | Move.REOPEN:
+            round_.state = RoundState.OPEN
+        case Move.CLOSE:
+            round_.state = RoundState.CLOSED
+        case Move.REVEAL:
+            round_.state = RoundState.REVEALED
+            _expose(db, staff.study, session, round_)
+        case Move.SHOW_REALIZATION:
+            round_.shown_realization = question.realization
+        case Move.ASK_AGAIN:
+            round_ = add_round(db, session, question, round_, RoundState.OPEN)
+        case Move.CONSENSUS:
+            round_.consensus_entries = {}
+    _log_round(db, staff, _LOGGED[move], session, round_, question)
+
+
+def sweeps_on_offer(rounds: Sequence[Round]) -> dict[Sweep, list[Round]]:
+    """Of a session's latest rounds, those that each sweep would move.
+
+    Seeds are revealed apart and never asked again, because a reveal makes their answers final.
+    """
+    swept = {
+        Sweep.CLOSE: (RoundState.OPEN, tuple(Role)),
+        Sweep.REVEAL: (RoundState.CLOSED, (Role.TARGET,)),
+        Sweep.ASK_AGAIN: (RoundState.REVEALED, (Role.TARGET,)),
+        Sweep.REVEAL_SEEDS: (RoundState.CLOSED, (Role.SEED,)),
+    }
+    return {
+        sweep: moved
+        for sweep, (state, roles) in swept.items()
+        if (moved := [r for r in rounds if r.state is state and r.question.role in roles])
+    }
+
+
+def make_sweep(db: Db, staff: Staff, session_id: int, step: int, sweep: Sweep) -> None:
+    with _steering(db, staff, session_id, step) as session:
+        latest = list(sessions.latest_rounds(db, session.id).values())
+        rounds = sweeps_on_offer(latest).get(sweep)
+        if session.kind is not SessionKind.SELF_PACED or not rounds:
+            raise Refused("There is no question to which that applies.")
+        move = Move.REVEAL if sweep is Sweep.REVEAL_SEEDS else Move(sweep.value)
+        for round_ in sorted(rounds, key=lambda each: each.question.position):
+            _apply(db, staff, session, round_, move)
 
 
 def _log_round(

@@ -7,10 +7,11 @@ from app.domain.people import alias
 from app.domain.preparation import next_step
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
-from app.domain.rounds import RoundState, SessionKind
+from app.domain.rounds import RoundState, SessionKind, Typist, typist_at
 from app.domain.scenarios import Scenario
 from app.services.answers import FINAL, family_for, final_since
 from app.services.experts import Seat
+from app.services.phases import group_tasks
 from app.services.practice import tells_truth
 from app.services.reveal import Reveal, revealed_map, round_reveal
 from app.services.steps import steps_of
@@ -26,6 +27,7 @@ class Asked:
     `sent` is "answer", "skip" or empty. `unsent` says that `entries` are a draft. `locked` is why
     the form cannot be changed, if it cannot. `earlier` is their answer from an earlier round.
     `tells_truth` marks a practice question whose true value is shown once it is answered.
+    `revisiting` says that the form started from it. `turn` is an interview's.
     """
 
     round_id: int
@@ -43,6 +45,8 @@ class Asked:
     reveal: Reveal | None = None
     merged_map: tuple[Scenario, ...] = ()
     tells_truth: bool = False
+    turn: int = 0
+    revisiting: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class Stage:
     asked: Asked | None = None
     items: list[Item] = field(default_factory=list)
     drafts_left: int = 0
+    interview: bool = False
 
 
 def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
@@ -93,18 +98,23 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
     )
     if round_ is None and self_paced:
         items = list_items(db, seat, session, set(drafts))
-        return replace(stage, screen="list", self_paced=True, items=items)
+        key = _steady_key(seat, items) or key
+        return replace(stage, screen="list", key=key, self_paced=True, items=items)
     if round_ is None or round_.state is RoundState.WAITING:
         return replace(stage, drafts_left=len(drafts))
 
     question = round_.question
     asked = _asked(db, seat, round_, question, drafts.pop(round_.id, None))
+    asked = _with_group_steps(seat, round_, asked)
+    if asked.locked:
+        key = _steady_key(seat, (asked, question.position), session.expert_id is not None) or key
     return replace(
         stage,
         screen="question",
         # An open form is redrawn only when its question changes, not as others act.
         key=key if asked.locked else f"{expert.id}.open.{round_.id}.{_fingerprint(asked)}",
         self_paced=self_paced,
+        interview=session.expert_id is not None,
         question_id=question.id,
         position=question.position + 1,
         count=studies.count_questions(db, study.id),
@@ -114,7 +124,27 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
 
 
 def _fingerprint(asked: Asked) -> int:
-    return crc32(repr((asked.prompt, asked.tells_truth, asked.merged_map)).encode())
+    return crc32(repr((asked.prompt, asked.tells_truth, asked.merged_map, asked.turn)).encode())
+
+
+def _steady_key(seat: Seat, content: object, interview: bool = False) -> str | None:
+    """Where others' typing nudges the page, it is redrawn only when its own content changes."""
+    busy = interview or steps_of(seat.study).follow_a_reveal
+    mark = crc32(repr((content, seat.study.title, seat.study.steps)).encode())
+    return f"{seat.expert.id}.steady.{mark}" if busy else None
+
+
+def _with_group_steps(seat: Seat, round_: Round, asked: Asked) -> Asked:
+    if asked.locked:
+        return asked
+    turn = round_.session.turn
+    if typist_at(turn) is Typist.FACILITATOR:
+        locked = "Your facilitator is typing for you. Please check what appears below."
+        return replace(asked, locked=locked, entries={}, sent="", unsent=False)
+    if asked.earlier and steps_of(seat.study).second_round:
+        started = asked.sent or asked.unsent
+        asked = replace(asked, revisiting=True, entries=asked.entries if started else asked.earlier)
+    return replace(asked, turn=turn)
 
 
 def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft | None) -> Asked:
@@ -155,6 +185,7 @@ def list_items(db: Db, seat: Seat, session: Session, drafted: set[int]) -> list[
     rounds = sessions.latest_rounds(db, session.id)
     skips = answers.skips(db, session.id, expert_id=seat.expert.id)
     seen = answers.exposures(db, seat.study.id, expert_id=seat.expert.id)
+    tasks = group_tasks(db, steps_of(seat.study), session, seat.expert)
     items = []
     for question in studies.questions(db, seat.study.id):
         round_ = rounds[question.id]
@@ -166,9 +197,10 @@ def list_items(db: Db, seat: Seat, session: Session, drafted: set[int]) -> list[
             status = "not sent"
         else:
             status = "to do" if skipped is None else "skipped" if skipped else "done"
-        items.append(
-            Item(question.id, round_.prompt["text"], status, status in ("to do", "not sent"))
-        )
+        to_do = status in ("to do", "not sent")
+        if status in ("to do", "revealed") and round_.id in tasks:
+            status, to_do = tasks[round_.id], True
+        items.append(Item(question.id, round_.prompt["text"], status, to_do))
     return items
 
 

@@ -7,9 +7,22 @@ from typing import Any, NamedTuple
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from app.domain.rounds import RoundState
+from app.domain.rounds import RoundState, Typist
 from app.store.engine import Db
-from app.store.tables import Answer, Draft, Expert, Exposure, Json, Link, Round, Session, now
+from app.store.tables import (
+    Answer,
+    Comment,
+    Draft,
+    Expert,
+    Exposure,
+    GivenScorecard,
+    Json,
+    Link,
+    Round,
+    Session,
+    SignOff,
+    now,
+)
 
 _IN_ORDER = (Answer.revision, Answer.id)
 
@@ -24,6 +37,7 @@ class StoredAnswer(NamedTuple):
     statement: Json | None
     rationale: str
     from_draft: bool
+    typed_by: Typist
     created_at: datetime
 
 
@@ -83,9 +97,11 @@ def insert_answers(db: Db, rows: list[dict[str, Any]]) -> None:
         db.execute(insert(Answer), rows)
 
 
-def put_draft(db: Db, round_id: int, expert_id: int, revision: int, entries: Json) -> None:
+def put_draft(
+    db: Db, round_id: int, expert_id: int, revision: int, entries: Json, typed_by: Typist
+) -> None:
     dialect = sqlite if db.get_bind().dialect.name == "sqlite" else postgresql
-    content = {"revision": revision, "entries": entries, "saved_at": now()}
+    content = {"revision": revision, "entries": entries, "typed_by": typed_by, "saved_at": now()}
     db.execute(
         dialect.insert(Draft)
         .values(round_id=round_id, expert_id=expert_id, **content)
@@ -139,5 +155,5 @@ def move_records(db: Db, source: Expert, target: Expert) -> None:
             for row in both:
                 db.delete(row)
     db.flush()
-    for owned in (Answer, Draft, Exposure, Link, Session):
+    for owned in (Answer, Comment, GivenScorecard, SignOff, Draft, Exposure, Link, Session):
         db.execute(update(owned).filter_by(expert_id=source.id).values(expert_id=target.id))

@@ -4,7 +4,15 @@ from sqlalchemy import delete, select, update
 
 from app.domain.evidence import EvidenceState
 from app.store.engine import Db
-from app.store.tables import Attestation, BackgroundAnswer, Base, Evidence, Expert
+from app.store.tables import (
+    Attestation,
+    BackgroundAnswer,
+    Base,
+    Evidence,
+    Expert,
+    Note,
+    Session,
+)
 
 # Every other table that names an expert holds their words, so a new one cannot be forgotten.
 # Exposures stay: someone who comes back has still seen those answers.
@@ -41,6 +49,8 @@ def has_contributed(db: Db, expert_id: int) -> bool:
 def delete_contributions(db: Db, expert_id: int) -> None:
     for table in _CONTRIBUTED:
         db.execute(delete(table).filter_by(expert_id=expert_id))
+    interviews = select(Session.id).filter_by(expert_id=expert_id)
+    db.execute(delete(Note).where(Note.session_id.in_(interviews)))
     delete_personal(db, expert_id)
 
 

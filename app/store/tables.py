@@ -12,7 +12,7 @@ from app.domain.evidence import EvidenceState
 from app.domain.people import AccountRole, LinkKind
 from app.domain.preparation import Outcome
 from app.domain.quantity import Role
-from app.domain.rounds import RoundState, SessionKind
+from app.domain.rounds import RoundState, SessionKind, Typist
 
 
 def now() -> datetime:
@@ -212,12 +212,16 @@ class Link(Base):
     nonce: Mapped[str]
     study_id: Mapped[int | None] = _child_of("studies", index=True)
     expert_id: Mapped[int | None] = _child_of("experts", index=True)
+    session_id: Mapped[int | None] = _child_of("sessions", index=True)
     role: Mapped[AccountRole | None]
     expires_at: Mapped[datetime | None]
 
 
 class Session(Base):
-    """`step` rises with each move, so that a move made from a stale page can be refused."""
+    """`step` rises with each move, so that a move made from a stale page can be refused.
+
+    In an interview `turn` rises each time the keyboard changes hands.
+    """
 
     __tablename__ = "sessions"
     __table_args__ = _FRESH_IDS
@@ -229,12 +233,16 @@ class Session(Base):
     expert_id: Mapped[int | None] = _child_of("experts", index=True)
     question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id", ondelete="SET NULL"))
     step: Mapped[int] = mapped_column(default=0)
+    turn: Mapped[int] = mapped_column(default=0)
     started_at: Mapped[Created]
     ended_at: Mapped[datetime | None]
 
 
 class Round(Base):
-    """`superseded` marks a round whose question has since been reworded."""
+    """`superseded` marks a round whose question has since been reworded.
+
+    `consensus_entries` are what the facilitator's consensus form holds, once it has been opened.
+    """
 
     __tablename__ = "rounds"
     __table_args__ = (UniqueConstraint("session_id", "question_id", "number"), _FRESH_IDS)
@@ -247,6 +255,7 @@ class Round(Base):
     prompt: Mapped[Json]
     superseded: Mapped[bool] = mapped_column(default=False)
     shown_realization: Mapped[float | None]
+    consensus_entries: Mapped[Json | None]
 
     session: Mapped[Session] = relationship()
     question: Mapped[Question] = relationship()
@@ -266,6 +275,7 @@ class Answer(Base):
     statement: Mapped[Json | None]
     rationale: Mapped[str] = mapped_column(default="")
     from_draft: Mapped[bool] = mapped_column(default=False)
+    typed_by: Mapped[Typist] = mapped_column(default=Typist.EXPERT)
     created_at: Mapped[Created]
 
 
@@ -278,17 +288,89 @@ class Draft(Base):
     expert_id: Mapped[int] = _child_of("experts", primary_key=True, index=True)
     revision: Mapped[int]
     entries: Mapped[Json]
+    typed_by: Mapped[Typist] = mapped_column(default=Typist.EXPERT)
     saved_at: Mapped[Created]
 
 
 class Exposure(Base):
-    """An expert was shown a round's answers."""
+    """An expert was shown a round's answers or, for a seed, was given a scorecard.
+
+    `discussed` says that they have commented on the answers, or had nothing to add.
+    """
 
     __tablename__ = "exposures"
 
     round_id: Mapped[int] = _child_of("rounds", primary_key=True)
     expert_id: Mapped[int] = _child_of("experts", primary_key=True, index=True)
     revision: Mapped[int]
+    discussed: Mapped[bool] = mapped_column(default=False)
+
+
+class Comment(Base):
+    """On a revealed round. No page or download says who wrote it."""
+
+    __tablename__ = "comments"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    round_id: Mapped[int] = _child_of("rounds", index=True)
+    expert_id: Mapped[int] = _child_of("experts", index=True)
+    text: Mapped[str]
+    hidden: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[Created]
+
+
+class Note(Base):
+    """The facilitator's notes on a question in a session. `writer` is the page that last saved."""
+
+    __tablename__ = "notes"
+
+    session_id: Mapped[int] = _child_of("sessions", primary_key=True)
+    question_id: Mapped[int] = _child_of("questions", primary_key=True, index=True)
+    text: Mapped[str]
+    revision: Mapped[int]
+    writer: Mapped[str]
+
+
+class Consensus(Base):
+    """A group answer as it was put to the panel. Appended, never overwritten. No `statement` means
+    that none was reached."""
+
+    __tablename__ = "consensuses"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    round_id: Mapped[int] = _child_of("rounds", index=True)
+    entries: Mapped[Json]
+    statement: Mapped[Json | None]
+    rationale: Mapped[str]
+    created_at: Mapped[Created]
+
+
+class SignOff(Base):
+    """An expert's word on one version of a consensus. Their latest counts."""
+
+    __tablename__ = "sign_offs"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    consensus_id: Mapped[int] = _child_of("consensuses", index=True)
+    expert_id: Mapped[int] = _child_of("experts", index=True)
+    agrees: Mapped[bool]
+    reason: Mapped[str]
+    created_at: Mapped[Created]
+
+
+class GivenScorecard(Base):
+    """Frozen when given, so that a realization entered later reaches nobody unasked."""
+
+    __tablename__ = "scorecards"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    expert_id: Mapped[int] = _child_of("experts", index=True)
+    content: Mapped[Json] = mapped_column(deferred=True)
+    created_at: Mapped[Created]
 
 
 class Event(Base):

@@ -12,21 +12,24 @@ from app.domain.limits import MAX_FORM_BYTES
 from app.live.hub import Hub
 from app.settings import Settings
 from app.store.engine import open_database, open_engine
-from app.web import access, assets
+from app.web import access, assets, observer
 from app.web.account import entry, home, team
 from app.web.analyst import analyses, files, importing, question, report, results
 from app.web.analyst import background as background_results
 from app.web.analyst import dependence as dependence_results
 from app.web.analyst import items as item_results
 from app.web.expert import background, evidence, joining, preparation, seat, training
+from app.web.expert import group as expert_group
 from app.web.facilitator import background as background_editor
 from app.web.facilitator import (
     dependence,
     dependence_seeds,
     dossier,
+    group,
     panel,
     protocol,
     questions,
+    scorecards,
     sessions,
     study,
 )
@@ -48,6 +51,9 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.member, _STUDY, [background_results.router]),
     (access.seated, "/seat/{link_id:id}", [background.router]),
     (access.seated, "/seat/{link_id:id}", [preparation.router, training.router, evidence.router]),
+    (access.anyone, "", [observer.router]),
+    (access.seated, "/seat/{link_id:id}", [expert_group.router]),
+    (access.facilitator, _STUDY, [group.router, scorecards.router]),
     (access.member, _STUDY, [dependence_results.router, item_results.router]),
     (access.member, _STUDY, [report.router]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),

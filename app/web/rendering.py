@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from app.charts.figure import SERIES
+from app.charts.group import consensus_figures, consensus_sentences, movement_figure
 from app.charts.reveal import reveal_figures
 from app.domain import limits
 from app.domain.analyses import SCHEME_LABELS
@@ -91,6 +92,9 @@ _templates.globals |= {
     "scheme_labels": SCHEME_LABELS,
     "qr_code": _qr_code,
     "reveal_figures": reveal_figures,
+    "consensus_figures": consensus_figures,
+    "consensus_sentences": consensus_sentences,
+    "movement_figure": movement_figure,
     "base_url": base_url,
     "only_this_machine": only_this_machine,
 }

@@ -293,40 +293,19 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_evidence_study_id"), ["study_id"], unique=False)
 
     op.create_table(
-        "links",
+        "scorecards",
         sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column(
-            "kind",
-            sa.Enum(
-                "setup", "invite", "join", "seat", name="linkkind", native_enum=False, length=20
-            ),
-            nullable=False,
-        ),
-        sa.Column("token_hash", sa.Text(), nullable=False),
-        sa.Column("nonce", sa.Text(), nullable=False),
-        sa.Column("study_id", sa.Integer(), nullable=True),
-        sa.Column("expert_id", sa.Integer(), nullable=True),
-        sa.Column(
-            "role",
-            sa.Enum(
-                "owner", "facilitator", "analyst", name="accountrole", native_enum=False, length=20
-            ),
-            nullable=True,
-        ),
-        sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.Column("expert_id", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
-            ["expert_id"], ["experts.id"], name=op.f("fk_links_expert_id"), ondelete="CASCADE"
+            ["expert_id"], ["experts.id"], name=op.f("fk_scorecards_expert_id"), ondelete="CASCADE"
         ),
-        sa.ForeignKeyConstraint(
-            ["study_id"], ["studies.id"], name=op.f("fk_links_study_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_links")),
-        sa.UniqueConstraint("token_hash", name=op.f("uq_links_token_hash")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_scorecards")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("links", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_links_expert_id"), ["expert_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_links_study_id"), ["study_id"], unique=False)
+    with op.batch_alter_table("scorecards", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_scorecards_expert_id"), ["expert_id"], unique=False)
 
     op.create_table(
         "sessions",
@@ -349,6 +328,7 @@ def upgrade() -> None:
         sa.Column("expert_id", sa.Integer(), nullable=True),
         sa.Column("question_id", sa.Integer(), nullable=True),
         sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
@@ -369,6 +349,72 @@ def upgrade() -> None:
     with op.batch_alter_table("sessions", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_sessions_expert_id"), ["expert_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_sessions_study_id"), ["study_id"], unique=False)
+
+    op.create_table(
+        "links",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "setup",
+                "invite",
+                "join",
+                "seat",
+                "observer",
+                name="linkkind",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("nonce", sa.Text(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=True),
+        sa.Column("expert_id", sa.Integer(), nullable=True),
+        sa.Column("session_id", sa.Integer(), nullable=True),
+        sa.Column(
+            "role",
+            sa.Enum(
+                "owner", "facilitator", "analyst", name="accountrole", native_enum=False, length=20
+            ),
+            nullable=True,
+        ),
+        sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["expert_id"], ["experts.id"], name=op.f("fk_links_expert_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["session_id"], ["sessions.id"], name=op.f("fk_links_session_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_links_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_links")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_links_token_hash")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("links", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_links_expert_id"), ["expert_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_links_session_id"), ["session_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_links_study_id"), ["study_id"], unique=False)
+
+    op.create_table(
+        "notes",
+        sa.Column("session_id", sa.Integer(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("writer", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"], ["questions.id"], name=op.f("fk_notes_question_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["session_id"], ["sessions.id"], name=op.f("fk_notes_session_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("session_id", "question_id", name=op.f("pk_notes")),
+    )
+    with op.batch_alter_table("notes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_notes_question_id"), ["question_id"], unique=False)
 
     op.create_table(
         "rounds",
@@ -392,6 +438,7 @@ def upgrade() -> None:
         sa.Column("prompt", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("superseded", sa.Boolean(), nullable=False),
         sa.Column("shown_realization", sa.Double(), nullable=True),
+        sa.Column("consensus_entries", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["question_id"],
             ["questions.id"],
@@ -423,6 +470,11 @@ def upgrade() -> None:
         sa.Column("statement", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("rationale", sa.Text(), nullable=False),
         sa.Column("from_draft", sa.Boolean(), nullable=False),
+        sa.Column(
+            "typed_by",
+            sa.Enum("expert", "facilitator", "both", name="typist", native_enum=False, length=20),
+            nullable=False,
+        ),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["expert_id"], ["experts.id"], name=op.f("fk_answers_expert_id"), ondelete="CASCADE"
@@ -440,11 +492,54 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "comments",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("expert_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["expert_id"], ["experts.id"], name=op.f("fk_comments_expert_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["rounds.id"], name=op.f("fk_comments_round_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_comments")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("comments", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_comments_expert_id"), ["expert_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_comments_round_id"), ["round_id"], unique=False)
+
+    op.create_table(
+        "consensuses",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("entries", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("statement", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("rationale", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["rounds.id"], name=op.f("fk_consensuses_round_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_consensuses")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("consensuses", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_consensuses_round_id"), ["round_id"], unique=False)
+
+    op.create_table(
         "drafts",
         sa.Column("round_id", sa.Integer(), nullable=False),
         sa.Column("expert_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("entries", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column(
+            "typed_by",
+            sa.Enum("expert", "facilitator", "both", name="typist", native_enum=False, length=20),
+            nullable=False,
+        ),
         sa.Column("saved_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["expert_id"], ["experts.id"], name=op.f("fk_drafts_expert_id"), ondelete="CASCADE"
@@ -462,6 +557,7 @@ def upgrade() -> None:
         sa.Column("round_id", sa.Integer(), nullable=False),
         sa.Column("expert_id", sa.Integer(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("discussed", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["expert_id"], ["experts.id"], name=op.f("fk_exposures_expert_id"), ondelete="CASCADE"
         ),
@@ -472,3 +568,29 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("exposures", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_exposures_expert_id"), ["expert_id"], unique=False)
+
+    op.create_table(
+        "sign_offs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("consensus_id", sa.Integer(), nullable=False),
+        sa.Column("expert_id", sa.Integer(), nullable=False),
+        sa.Column("agrees", sa.Boolean(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["consensus_id"],
+            ["consensuses.id"],
+            name=op.f("fk_sign_offs_consensus_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["expert_id"], ["experts.id"], name=op.f("fk_sign_offs_expert_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sign_offs")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("sign_offs", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_sign_offs_consensus_id"), ["consensus_id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_sign_offs_expert_id"), ["expert_id"], unique=False)

@@ -14,9 +14,10 @@ const SENT = {
 };
 
 const entriesOf = (form) => Object.fromEntries(new FormData(form));
+const voiceOf = (form) => JSON.parse(form.dataset.voice ?? "{}");
 
 function fill(form, entries) {
-  for (const field of form.querySelectorAll("[name]")) {
+  for (const field of form.querySelectorAll("[name]:not([data-fixed])")) {
     if (field.type === "checkbox") field.checked = field.name in entries;
     else if (field.type === "radio") field.checked = field.value === (entries[field.name] ?? "");
     else field.value = entries[field.name] ?? "";
@@ -64,7 +65,7 @@ function reporter(form) {
       return say("Not sent. Please check the marked field.", "problem");
     }
     if (reply.message) return say(reply.message, "problem");
-    if (!reply.unsent) return sent ? say(SENT[sent], "ok") : say("");
+    if (!reply.unsent) return sent ? say(voiceOf(form)[sent] ?? SENT[sent], "ok") : say("");
     return say(sent ? "Changes saved as a draft. Send again to make them count." : "Draft saved, not sent yet.");
   };
 }
@@ -113,7 +114,8 @@ export function mountAnswer(form) {
     }
     const withdraws = form.dataset.sent === "answer" || target.hasAttribute("data-has-earlier");
     if (target.dataset.send === "skip" && withdraws) {
-      if (!confirm("Skipping withdraws the answer that you gave before. Skip anyway?")) return;
+      const warning = voiceOf(form).withdraw ?? "Skipping withdraws the answer that you gave before. Skip anyway?";
+      if (!confirm(warning)) return;
     }
     if (target.dataset.send) saving.save(entriesOf(form), target.dataset.send);
   });

@@ -11,9 +11,10 @@ export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, mi
 const keyOf = (target) => target.querySelector("[data-key]")?.dataset.key;
 
 // `beforeSwap` may finish some work before the old content goes. If it returns true, that work
-// has outdated what was fetched.
-export function follow(stream, { swap = "innerMorph", beforeSwap = () => {} } = {}) {
-  const target = document.querySelector(stream.dataset.target);
+// has outdated what was fetched. A second part of the page can follow the same stream as `region`,
+// and fetches nothing while it is `idle`.
+export function follow(stream, { swap = "innerMorph", beforeSwap = () => {}, region = stream, idle = () => false } = {}) {
+  const target = document.querySelector(region.dataset.target);
   const offline = document.querySelector("[data-connection]");
   let streaming = false;
   let busy = false;
@@ -21,7 +22,7 @@ export function follow(stream, { swap = "innerMorph", beforeSwap = () => {} } = 
   let timer;
 
   async function fetchOnce() {
-    const url = new URL(stream.dataset.live, location.href);
+    const url = new URL(region.dataset.live, location.href);
     if (keyOf(target)) url.searchParams.set("key", keyOf(target));
     const response = await fetch(url, { signal: AbortSignal.timeout(15000) });
     const accessLost = response.redirected || [401, 403, 404].includes(response.status);
@@ -37,6 +38,7 @@ export function follow(stream, { swap = "innerMorph", beforeSwap = () => {} } = 
   }
 
   async function refresh() {
+    if (idle()) return schedule();
     wanted = true;
     if (busy) return;
     busy = true;

@@ -3,6 +3,7 @@
 import { mountAnswer } from "./answer.js";
 import { warmUp } from "./charts.js";
 import { mountEvidence } from "./evidence.js";
+import { followGroup } from "./group.js";
 import { follow, sleep } from "./live.js";
 import { deliverHeld } from "./outbox.js";
 import { fetchVerdict } from "./verdict.js";
@@ -36,6 +37,7 @@ async function leaveForm() {
 mountEvidence(document.querySelector("[data-evidence]"), stage);
 
 const stream = document.querySelector("[data-live]");
+followGroup(stream, stage);
 const refresh = follow(stream, { swap: "innerHTML", beforeSwap: leaveForm });
 
 stage.addEventListener("live:swapped", () => {

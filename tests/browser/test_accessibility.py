@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from app.paths import TEMPLATES
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.cast import Expert, Study, chances, chips, find, quantiles
+from tests.group import observers_link, use_every_step
 from tests.preparation import prepare, propose
 from tests.server import wait_for
 
@@ -41,6 +42,8 @@ STAFF_PAGES = {
     "facilitator/sessions": "{study}/sessions",
     "facilitator/console": "{study}/sessions/1",
     "facilitator/presenter": "{study}/sessions/1/present",
+    "facilitator/outstanding": "{study}/sessions/1/outstanding",
+    "facilitator/scorecards": "{study}/scorecards",
     "facilitator/settings": "{study}/settings",
     "facilitator/log": "{study}/log",
     "analyst/results": "{study}/results",
@@ -58,6 +61,7 @@ SCREENS = {
     "error",
     "expert/join",
     "expert/return",
+    "expert/scorecard",
     "expert/seat",
 }
 STEP_PAGES = ("consent", "withdraw", "declaration", "background", "training")
@@ -202,3 +206,31 @@ def test_the_steps_before_the_questions(open_page, connect, example, device, the
     page.get_by_role("button", name="Evidence").click()
     expect(page.get_by_text("Download trial.pdf")).to_be_visible()
     assert faults + faults_on(page) == []
+
+
+@LOOKS
+def test_the_group_steps(open_page, owner, connect, device, theme):
+    study = Study(owner)
+    study.add(role="seed", realization="2.5")
+    first, second = (Expert(connect(), study.join_path, name) for name in ("One", "Two"))
+    study.start().do("open")
+    first.answer(quantiles(1, 2, 3))
+    session = use_every_step(study, first, second)
+    study.post("/scorecards", expert="all")
+    staff, seat = (open_page(device, like=c, color_scheme=theme) for c in (owner, first.client))
+    faults = []
+
+    def check(page, *addresses):
+        for address in addresses:
+            assert page.goto(address).ok
+            expect(page.locator("[inert]")).to_have_count(0)
+            faults.extend(faults_on(page))
+
+    check(staff, *(study.url + path for path in (session.path, "/scorecards", "/results")))
+    check(seat, first.home, f"{first.home}/scorecard", observers_link(session))
+    interview = study.start("interview", study.expert_ids()[0])
+    interview.go_to(list(study.definitions)[1]).do("open")
+    study.post(f"{interview.path}/keyboard", take="yes")
+    check(staff, study.url + interview.path)
+    check(seat, first.home)
+    assert faults == []

@@ -11,7 +11,9 @@ from fastapi.routing import iter_route_contexts
 from app.domain.items import ITEM_TABLES
 from app.services.bench import RESULT_TABLES
 from app.services.dependence_tables import DEPENDENCE_TABLES
+from app.services.group_tables import GROUP_TABLES
 from tests.cast import PERCENT, Expert, Study, chances, find, invite, quantiles
+from tests.group import comment, observers_link, post_json, switch_on
 from tests.preparation import add_evidence, attest, evidence_ids, prepare, propose
 
 ROLES = ("stranger", "expert", "outsider", "analyst", "facilitator", "owner")
@@ -46,6 +48,20 @@ ROUTES = [
     (FACILITATORS, STUDY + "/evidence", "GET . /waiting /new /{evidence_id} /{evidence_id}/file"),
     (FACILITATORS, STUDY + "/evidence", "POST /new /{evidence_id} /{evidence_id}/accept"),
     (FACILITATORS, STUDY + "/evidence", "POST /{evidence_id}/remove"),
+    (ANYONE, "/watch/{token}", "GET . /live /events"),
+    ({"expert"}, SEAT, "GET /group /scorecard"),
+    ({"expert"}, SEAT, "POST /keyboard"),
+    ({"expert"}, SEAT + "/rounds/{round_id}", "POST /comment /discussed /sign"),
+    (FACILITATORS, STUDY, "GET /scorecards"),
+    (FACILITATORS, STUDY + "/sessions/{session_id}", "GET /outstanding /outstanding/live"),
+    (FACILITATORS, STUDY, "POST /scorecards /comments/{comment_id}"),
+    (FACILITATORS, STUDY + "/rounds/{round_id}/consensus", "POST /feedback /draft /answer"),
+    (FACILITATORS, STUDY + "/rounds/{round_id}/turns/{turn}", "POST /feedback /draft /answer"),
+    (
+        FACILITATORS,
+        STUDY + "/sessions/{session_id}",
+        "POST /sweep /keyboard /notes/{question_id}/draft /observers",
+    ),
     (SIGNED_IN, "", "GET /password /import /import/templates/{name}.csv"),
     (SIGNED_IN, "", "POST /password /import /studies/example"),
     (CREATORS, "/studies/new", "GET ."),
@@ -112,7 +128,11 @@ TABLES = {
     "/templates/": ["questions", "experts", "answers"],
     "/static/": ["icon.svg"],
 }
+TABLES["/files/"] += GROUP_TABLES
+# These answer 404 to an expert who has not been shown the thing, as here.
+NOT_YET = ("/reveal", "/truth", "/comment", "/discussed", "/sign", "/scorecard")
 
+NOTE = "Plantednote"
 MARKUP = "<b onload=x>"
 NAME, REALIZATION, ANSWER, RATIONALE, DRAFT = (
     "Plantedname",
@@ -160,6 +180,10 @@ def world(owner, connect):
     other.answer({"s0-q0": 10, "s0-q1": 20, "s0-q2": 40})
     session.go_to(pair).do("open")
     other.answer(chances(70, 80, 30, trigger0=f"{SCENARIO} {MARKUP}"))
+    switch_on(study, "comments", "second_round", "consensus", "scorecards")
+    session.do("close", "reveal")
+    comment(other, f"{RATIONALE} {MARKUP}")
+    post_json(study, f"{session.path}/notes/{question}/draft", text=f"{NOTE} {MARKUP}")
     session.go_to(question).do("open")
     expert.answer(quantiles(1, 2, 3))
     other.answer(quantiles(10, ANSWER, 70, rationale=f"{RATIONALE} {MARKUP}"))
@@ -177,7 +201,8 @@ def world(owner, connect):
     }
     invitation = find(r"/welcome/\w+", owner.post("/team/invitations", data={"role": "analyst"}))
     tokens = dict(
-        path.split("/")[1:] for path in (invitation, study.join_path, expert.personal_path)
+        path.split("/")[1:]
+        for path in (invitation, study.join_path, expert.personal_path, observers_link(session))
     )
     values = {
         "study_id": study.id,
@@ -188,6 +213,8 @@ def world(owner, connect):
         "session_id": session.id,
         "analysis_id": str(analysis.url).rsplit("/")[-1],
         "account_id": 3,
+        "comment_id": 1,
+        "turn": 0,
         "version": "any",
         "step": "consent",
         "key": background,
@@ -196,7 +223,7 @@ def world(owner, connect):
         "/dependence/": pair,
         "/dependence-seeds/": pair_seed,
     }
-    private = [NAME, INTEREST, PROPOSAL, other.personal_path.rsplit("/")[-1]]
+    private = [NAME, NOTE, INTEREST, PROPOSAL, other.personal_path.rsplit("/")[-1]]
     everything = [*private, REALIZATION, ANSWER, RATIONALE, DRAFT, UNASKED, SCENARIO, REFERENCE]
     everything.append(LATER)
     secrets = dict.fromkeys(("stranger", "expert", "outsider"), everything)
@@ -225,7 +252,7 @@ def everything_in(response):
 
 
 def ask(client, method, address):
-    params = {"key": "seed", "pair": "pair", "item": "item", "step": 0, "move": "open"}
+    params = {"key": "seed", "pair": "pair", "item": "item", "step": 0, "move": "close"}
     return client.request(method, address, params=params, follow_redirects=False)
 
 
@@ -255,10 +282,12 @@ def test_each_role_reaches_its_own_routes_and_no_secret(app, world, role):
             response = ask(world.clients[role], method, address)
             where = f"{role}: {method} {address} gave {response.status_code}"
             assert response.status_code < 500, where
-            if not path.endswith(("/reveal", "/truth")):
+            if not path.endswith(NOT_YET):
                 assert refused(response) is (role not in allowed), where
             content = everything_in(response)
-            for secret in world.secrets.get("presenter" if "/present" in path else role, []):
+            for secret in world.secrets.get(
+                "presenter" if re.search("/present|/watch", path) else role, []
+            ):
                 assert secret not in content, f"{where}, and leaked {secret}"
             if response.headers.get("content-type", "").startswith("text/html"):
                 assert MARKUP not in content, f"{where}, and did not escape markup"
@@ -286,7 +315,7 @@ def test_ids_from_another_study_lead_nowhere(world):
                 response = own.client.request(
                     method,
                     address,
-                    params={"step": 0, "move": "open"},
+                    params={"step": 0, "move": "close"},
                     data=data if method == "POST" else None,
                 )
                 assert response.status_code == 404, f"{method} {address}"

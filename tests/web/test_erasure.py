@@ -107,7 +107,7 @@ def test_erasure_has_considered_every_table_that_points_to_an_expert():
         "answers",
         "drafts",
         "links",
-    } | {"exposures", "sessions"}
+    } | {"exposures", "sessions", "comments", "sign_offs", "scorecards"}
 
 
 def test_a_subgroup_that_others_share_stays(study, leaver):

@@ -10,6 +10,7 @@ from app.formats.archive import write_zip
 from app.store.archive import dump_study
 from app.store.tables import Study as StoredStudy
 from tests.cast import Study, invite, quantiles, text_of
+from tests.group import use_every_step
 from tests.preparation import prepare
 
 ANSWERS = (
@@ -92,6 +93,8 @@ def test_an_archive_imports_back_whole(owner, study, join, db):
     first.answer(quantiles(1, 2, 3, rationale="A reason"))
     second.send("draft", {"q0": "4"})
     session.do("close", "reveal")
+    use_every_step(study, first, second)
+    study.post("/scorecards", expert="all")
     study.start("interview", study.expert_ids()[1])
     study.post("/analyses", name="Stored")
     copy = Study.imported(

@@ -19,6 +19,7 @@ from app.services.bench import RESULT_TABLES, fits_table
 from app.services.changes import Staff
 from app.services.dependence import analyse_dependence, has_dependence
 from app.services.dependence_tables import DEPENDENCE_TABLES
+from app.services.group_tables import GROUP_TABLES, group_tables
 from app.services.items import kept_answers
 from app.services.record import every_answer
 from app.services.studies import log_table, note_export
@@ -41,13 +42,14 @@ _ANSWER_TABLES: dict[str, Callable[[Db, Staff, Asked], Table]] = {
 
 
 @router.get("")
-def files_page(request: Request, asked: BenchAsked) -> Response:
+def files_page(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
     return page(
         request,
         "analyst/files.html",
         asked=asked,
         dependence=has_dependence(asked.record),
         other=has_items(asked.record),
+        group=list(group_tables(db, staff)),
     )
 
 
@@ -59,6 +61,8 @@ def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response
         made = background_table(db, staff)
     elif name in RESULT_TABLES:
         made = RESULT_TABLES[name](asked.bench())
+    elif name in GROUP_TABLES:
+        made = GROUP_TABLES[name](db, staff)
     elif name in ITEM_TABLES:
         made = ITEM_TABLES[name](kept_answers(asked.record, asked.entries))
     elif name in DEPENDENCE_TABLES:
@@ -83,6 +87,7 @@ def workbook(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
     if has_items(asked.record):
         kept = kept_answers(asked.record, asked.entries)
         sheets |= {name: make(kept) for name, make in ITEM_TABLES.items()}
+    sheets |= group_tables(db, staff)
     note_export(db, staff, "the workbook")
     return download(write_workbook(sheets), f"{staff.study.title}.xlsx", _XLSX)
 

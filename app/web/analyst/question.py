@@ -12,6 +12,7 @@ from app.domain.formulas import formulas
 from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.services import pools
 from app.services.bench import fits_table
+from app.services.movement import study_movements
 from app.services.pools import POOL_KINDS, QuestionPools, question_pools
 from app.services.studies import note_export
 from app.web.access import Member
@@ -43,16 +44,20 @@ def _figures(shown: QuestionPools, kind: str) -> dict[str, Any]:
 
 @router.get("")
 def question_page(
-    request: Request, asked: BenchAsked, key: str, pooling: str = "classical", family: str = ""
+    request: Request,
+    db: DbHandle,
+    staff: Member,
+    asked: BenchAsked,
+    key: str,
+    pooling: str = "",
+    family: str = "",
 ) -> Response:
     try:
         bench = asked.bench()
     except Refused as refusal:
         return refused_settings(request, _PAGE, asked, refusal)
-    shown, kind = (
-        question_pools(bench, key, family),
-        pooling if pooling in POOL_KINDS else "classical",
-    )
+    shown = question_pools(bench, key, family)
+    kind = pooling if pooling in shown.pools else next(iter(shown.pools), "classical")
     return bench_page(
         request,
         _PAGE,
@@ -62,6 +67,7 @@ def question_page(
         kind=kind,
         pool_kinds=POOL_KINDS,
         figures=_figures(shown, kind),
+        movements=[] if asked.frozen else study_movements(db, staff.study.id, key),
     )
 
 
@@ -92,7 +98,8 @@ def question_table(
             random_seed = fields.count("random_seed", 0, 10**9, default=1)
             fields.finish()
             table = pools.samples_table(shown, pooling, draws, random_seed)
-            name = f"samples-{pooling}-{shown.bench.scheme}-seed-{random_seed}"
+            weights = "" if pooling == "consensus" else f"-{shown.bench.scheme}"
+            name = f"samples-{pooling}{weights}-seed-{random_seed}"
         case _:
             raise NotFound("There is no such table.")
     note_export(db, staff, f"{name} of {key}")

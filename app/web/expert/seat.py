@@ -7,14 +7,16 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from app.domain.errors import Invalid
 from app.domain.prompt import Prompt
 from app.services import answers
 from app.services.experts import Seat
 from app.services.stage import Stage, next_to_do, stage_for
+from app.services.together import has_group_part
 from app.web.access import SEAT_COOKIE, Seated
+from app.web.expert.group import group_context
 from app.web.feedback import feedback_json
 from app.web.rendering import fragment, page, redirect
+from app.web.sending import sent_json
 from app.web.site import DbHandle, Posted, chosen, whole
 from app.web.streams import nudges
 
@@ -24,18 +26,21 @@ router = APIRouter()
 def _context(seat: Seat, stage: Stage) -> dict[str, Any]:
     asked = stage.asked
     feedback = asked and feedback_json(asked.entries, asked.prompt, asked.family)
-    return {"seat": seat, "stage": stage, "home": f"/seat/{seat.link_id}", "feedback": feedback}
+    shown = {"seat": seat, "stage": stage, "home": f"/seat/{seat.link_id}", "feedback": feedback}
+    return shown | {"together": has_group_part(seat, stage)}
 
 
 @router.get("")
 def seat_page(request: Request, db: DbHandle, seat: Seated, question: str = "") -> Response:
+    current = stage_for(db, seat, chosen(question))
     return page(
         request,
         "expert/seat.html",
         name=seat.expert.name,
         token=request.cookies[f"{SEAT_COOKIE}{seat.link_id}"],
         chosen=chosen(question),
-        **_context(seat, stage_for(db, seat, chosen(question))),
+        **_context(seat, current),
+        **group_context(db, seat, current),
     )
 
 
@@ -78,14 +83,9 @@ def save_draft(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Re
 
 @router.post("/rounds/{round_id:id}/answer")
 def submit(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Response:
-    skip = entries.get("intent") == "skip"
-    try:
-        answers.submit_answer(db, seat, round_id, entries, skip=skip)
-    except Invalid as refusal:
-        return JSONResponse({"unsent": True, "problems": refusal.problems}, 422)
-    except answers.TooLate as refusal:
-        return JSONResponse({"unsent": True, "message": str(refusal)}, 409)
-    return JSONResponse({"unsent": False, "sent": "skip" if skip else "answer"})
+    return sent_json(
+        entries, lambda skip: answers.submit_answer(db, seat, round_id, entries, skip=skip)
+    )
 
 
 @router.post("/rounds/{round_id:id}/reveal")

@@ -7,15 +7,17 @@ from fastapi import APIRouter, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from app.domain.forms import Fields
-from app.domain.rounds import Move, SessionKind
+from app.domain.rounds import Move, SessionKind, Sweep
 from app.services import answers, links, sessions
 from app.services.changes import Staff
 from app.services.console import console_for, presentation_for
+from app.services.desk import desk_for
 from app.services.studies import checklist
 from app.store import studies
 from app.store.engine import Db
 from app.store.sessions import sessions as all_sessions
 from app.web.access import Facilitator
+from app.web.feedback import feedback_json
 from app.web.rendering import fragment, page, redirect
 from app.web.site import DbHandle, LinkKey, Posted, whole
 from app.web.streams import nudges
@@ -26,7 +28,7 @@ _KINDS = {kind.value: kind for kind in SessionKind if kind is not SessionKind.IM
 _SESSION = "/sessions/{session_id:id}"
 
 
-def _to_console(request: Request, staff: Staff, session_id: int, notice: str = "") -> Response:
+def to_console(request: Request, staff: Staff, session_id: int, notice: str = "") -> Response:
     return redirect(request, f"/studies/{staff.study.id}/sessions/{session_id}", notice)
 
 
@@ -56,13 +58,18 @@ def start(request: Request, db: DbHandle, staff: Facilitator, entries: Posted) -
     fields = Fields(entries)
     kind, expert_id = fields.choice("kind", _KINDS, "panel"), fields.value("expert", whole)
     fields.finish()
-    return _to_console(request, staff, sessions.start_session(db, staff, kind, expert_id).id)
+    return to_console(request, staff, sessions.start_session(db, staff, kind, expert_id).id)
 
 
 def _console(db: Db, key: bytes, staff: Staff, session_id: int) -> dict[str, Any]:
     session = sessions.session_in(db, staff.study, session_id)
+    console = console_for(db, staff.study, session)
+    desk = desk_for(db, key, staff.study, console)
     return {
-        "console": console_for(db, staff.study, session),
+        "console": console,
+        "desk": desk,
+        "feedback": desk.form
+        and feedback_json(desk.form.entries, desk.form.prompt, desk.form.family),
         "join_token": links.join_token(db, key, staff.study.id),
     }
 
@@ -88,7 +95,15 @@ def move(
     request: Request, db: DbHandle, staff: Facilitator, session_id: int, step: int, move: Move
 ) -> Response:
     sessions.make_move(db, staff, session_id, step, move)
-    return _to_console(request, staff, session_id)
+    return to_console(request, staff, session_id)
+
+
+@router.post(f"{_SESSION}/sweep")
+def sweep(
+    request: Request, db: DbHandle, staff: Facilitator, session_id: int, step: int, move: Sweep
+) -> Response:
+    sessions.make_sweep(db, staff, session_id, step, move)
+    return to_console(request, staff, session_id)
 
 
 @router.post(f"{_SESSION}/go")
@@ -96,13 +111,13 @@ def go_to(
     request: Request, db: DbHandle, staff: Facilitator, session_id: int, step: int, entries: Posted
 ) -> Response:
     sessions.go_to(db, staff, session_id, step, whole(entries.get("question")))
-    return _to_console(request, staff, session_id)
+    return to_console(request, staff, session_id)
 
 
 @router.post(f"{_SESSION}/end")
 def end(request: Request, db: DbHandle, staff: Facilitator, session_id: int, step: int) -> Response:
     sessions.end_session(db, staff, session_id, step)
-    return _to_console(request, staff, session_id)
+    return to_console(request, staff, session_id)
 
 
 @router.post(f"{_SESSION}/accept")
@@ -111,7 +126,7 @@ def accept_draft(
 ) -> Response:
     round_id, expert_id, revision = (whole(entries.get(n)) for n in ("round", "expert", "revision"))
     answers.accept_draft(db, staff, round_id, expert_id, revision)
-    return _to_console(request, staff, session_id, "The draft now counts as their answer.")
+    return to_console(request, staff, session_id, "The draft now counts as their answer.")
 
 
 def _presentation(db: Db, key: bytes, staff: Staff, session_id: int) -> dict[str, Any]:
@@ -129,7 +144,8 @@ def presenter_page(
     request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, session_id: int
 ) -> Response:
     context = _presentation(db, key, staff, session_id)
-    return fragment(request, "facilitator/presenter.html", study_id=staff.study.id, **context)
+    events = f"/studies/{staff.study.id}/events"
+    return fragment(request, "facilitator/presenter.html", events=events, **context)
 
 
 @router.get(f"{_SESSION}/present/live")

@@ -1,0 +1,88 @@
+"""A one-to-one session. The expert and the facilitator take turns at one keyboard."""
+
+from dataclasses import replace
+
+from app.domain.errors import Refused
+from app.domain.people import alias
+from app.domain.prompt import Prompt
+from app.domain.rounds import RoundState, Typist, typist_at
+from app.services.answers import family_for, final_since
+from app.services.changes import Staff, changing, log, nudge
+from app.services.experts import Seat, changing_as
+from app.services.sessions import round_in, session_in
+from app.services.stage import Asked
+from app.store import answers, sessions
+from app.store.engine import Db
+from app.store.tables import Draft, Expert, Round, Session
+
+
+def sheet_of(db: Db, round_: Round) -> Asked | None:
+    """The expert's form as it stands. None except in an interview, while they can answer."""
+    expert = db.get(Expert, round_.session.expert_id) if round_.session.expert_id else None
+    if expert is None or round_.state is not RoundState.OPEN:
+        return None
+    if final_since(db, expert, round_.question) is not None:
+        return None
+    draft, sent = (
+        db.get(Draft, (round_.id, expert.id)),
+        answers.last_answer(db, round_.id, expert.id),
+    )
+    latest, prompt = draft or sent, Prompt.from_json(round_.prompt)
+    return Asked(
+        round_.id,
+        round_.number,
+        prompt,
+        family_for(round_.question, prompt),
+        practice=False,
+        entries=latest.entries if latest else {},
+        sent="" if sent is None else "answer" if sent.statement else "skip",
+        unsent=draft is not None,
+        turn=round_.session.turn,
+    )
+
+
+def watched(sheet: Asked) -> Asked:
+    """The same form, for the one of the two who is not typing."""
+    if sheet.unsent:
+        state = "Draft, not sent yet."
+    else:
+        state = {"answer": "Sent.", "skip": "Skipped.", "": "Nothing has been entered yet."}[
+            sheet.sent
+        ]
+    return replace(sheet, locked=state, sent="", unsent=False)
+
+
+def _hand_over(session: Session, typist: Typist) -> bool:
+    if session.expert_id is None or session.ended_at is not None:
+        raise Refused("This needs a one-to-one session that is running.")
+    changes = typist_at(session.turn) is not typist
+    session.turn += changes
+    return changes
+
+
+def give_keyboard(db: Db, staff: Staff, session_id: int, typist: Typist) -> None:
+    with changing(db, staff.study):
+        session = session_in(db, staff.study, session_id)
+        if _hand_over(session, typist):
+            expert = db.get_one(Expert, session.expert_id)
+            nudge(staff.study, expert)
+            verb = "Started" if typist is Typist.FACILITATOR else "Stopped"
+            log(db, staff, f"{verb} typing for {alias(expert.number)}")
+
+
+def take_keyboard(db: Db, seat: Seat) -> None:
+    """An expert can always speak for themselves again."""
+    with changing_as(db, seat):
+        session = sessions.session_of(db, seat.expert)
+        if session is None:
+            raise Refused("No session is running.")
+        _hand_over(session, Typist.EXPERT)
+        nudge(seat.study, seat.expert)
+
+
+def seat_of_interviewee(db: Db, staff: Staff, round_id: int) -> Seat:
+    """The seat that a facilitator types in. It has no link."""
+    round_ = round_in(db, staff.study, round_id)
+    if round_.session.expert_id is None:
+        raise Refused("You can type for an expert only in a one-to-one session.")
+    return Seat(0, db.get_one(Expert, round_.session.expert_id), staff.study)

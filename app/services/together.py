@@ -1,0 +1,90 @@
+"""The part of an expert's page that follows other people. It starts from their stage, so it holds
+only what goes with a question and a reveal that they may see."""
+
+from dataclasses import dataclass, replace
+
+from app.domain.quantity import Role
+from app.domain.rounds import RoundState, Typist, typist_at
+from app.services.comments import Remark, remarks_on
+from app.services.consensus import Deliberation, Signature, deliberation_on
+from app.services.experts import Seat
+from app.services.interview import sheet_of, watched
+from app.services.movement import Movement, movement_in
+from app.services.reveal import Reveal, round_reveal
+from app.services.stage import Asked, Stage
+from app.services.steps import steps_of
+from app.store import group, studies
+from app.store.engine import Db
+from app.store.tables import Exposure, Round
+
+
+@dataclass(frozen=True)
+class Discussion:
+    round_id: int
+    remarks: tuple[Remark, ...]
+    done: bool
+
+
+@dataclass(frozen=True)
+class Together:
+    """`typed` is what a facilitator is typing for them. `earlier` is the reveal that led to this
+    round, and `on_offer` that round's id where they have yet to ask for it."""
+
+    has_scorecard: bool = False
+    typed: Asked | None = None
+    earlier: Reveal | None = None
+    on_offer: int | None = None
+    discussion: Discussion | None = None
+    movement: Movement | None = None
+    deliberation: Deliberation | None = None
+    signature: Signature | None = None
+
+
+def has_group_part(seat: Seat, stage: Stage) -> bool:
+    steps = steps_of(seat.study)
+    return stage.interview or steps.follow_a_reveal or steps.scorecards
+
+
+def together_for(db: Db, seat: Seat, stage: Stage) -> Together:
+    steps, shown = steps_of(seat.study), Together()
+    if steps.scorecards and group.scorecards(db, seat.study.id, expert_id=seat.expert.id):
+        shown = Together(has_scorecard=True)
+    if stage.asked is None or not (stage.interview or steps.follow_a_reveal):
+        return shown
+    round_ = db.get_one(Round, stage.asked.round_id)
+    if typist_at(round_.session.turn) is Typist.FACILITATOR and (sheet := sheet_of(db, round_)):
+        shown = replace(shown, typed=watched(sheet))
+    if stage.asked.reveal:
+        return _after_reveal(db, seat, round_, shown)
+    if round_.state is RoundState.REVEALED or round_.question.role is Role.SEED:
+        return shown
+    return _looking_back(db, seat, round_, shown) if steps.comments or steps.second_round else shown
+
+
+def _discussion(db: Db, seat: Seat, round_: Round) -> Discussion | None:
+    if not steps_of(seat.study).comments or round_.session.expert_id:
+        return None
+    seen = db.get_one(Exposure, (round_.id, seat.expert.id))
+    return Discussion(round_.id, remarks_on(db, round_, seat.expert.id), seen.discussed)
+
+
+def _after_reveal(db: Db, seat: Seat, round_: Round, shown: Together) -> Together:
+    steps, experts = steps_of(seat.study), studies.experts(db, seat.study.id)
+    shown = replace(shown, discussion=_discussion(db, seat, round_))
+    if steps.second_round and round_.question.role is not Role.SEED:
+        shown = replace(shown, movement=movement_in(db, round_, experts))
+    if steps.consensus and (found := deliberation_on(db, round_, [seat.expert])):
+        own = found.proposal.signatures if found.proposal else ()
+        shown = replace(shown, deliberation=found, signature=next(iter(own), None))
+    return shown
+
+
+def _looking_back(db: Db, seat: Seat, round_: Round, shown: Together) -> Together:
+    revealed = group.revealed_before(db, round_)
+    if not revealed:
+        return shown
+    before = revealed[-1]
+    if db.get(Exposure, (before.id, seat.expert.id)) is None:
+        return replace(shown, on_offer=before.id)
+    reveal = round_reveal(db, before, studies.experts(db, seat.study.id), rationales=True)
+    return replace(shown, earlier=reveal, discussion=_discussion(db, seat, before))

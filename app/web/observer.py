@@ -1,0 +1,49 @@
+"""An observer's view of a session. It is the presenter's, less the link for joining."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from app.services.console import presentation_for
+from app.services.observers import observed
+from app.store.tables import Session, Study
+from app.web.link_checks import counting_dead_links
+from app.web.rendering import fragment
+from app.web.site import DbHandle
+from app.web.streams import nudges
+
+router = APIRouter(prefix="/watch/{token}")
+
+
+def _watched(request: Request, db: DbHandle, token: str) -> tuple[Study, Session]:
+    with counting_dead_links(request, db):
+        return observed(db, token)
+
+
+Watched = Annotated[tuple[Study, Session], Depends(_watched)]
+
+
+@router.get("")
+def watch(request: Request, db: DbHandle, watched: Watched) -> Response:
+    events = f"{request.url.path}/events"
+    return fragment(
+        request,
+        "facilitator/presenter.html",
+        events=events,
+        shown=presentation_for(db, None, *watched),
+    )
+
+
+@router.get("/live")
+def watch_live(request: Request, db: DbHandle, watched: Watched) -> Response:
+    return fragment(
+        request, "facilitator/presenter_live.html", shown=presentation_for(db, None, *watched)
+    )
+
+
+@router.get("/events", response_class=EventSourceResponse)
+async def events(request: Request, watched: Watched) -> AsyncIterator[ServerSentEvent]:
+    async for event in nudges(request, watched[0]):
+        yield event

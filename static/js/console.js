@@ -1,0 +1,32 @@
+// The console's own forms: notes, the consensus and an interview's answer.
+
+import { mountAnswer } from "./answer.js";
+import { keepIslands } from "./islands.js";
+import { sleep } from "./live.js";
+import { mountNotes } from "./notes.js";
+
+const savers = [];
+const behind = () => savers.filter((saving) => saving.isBehind());
+
+keepIslands(document.querySelector("#console"), (slot) => {
+  const notes = slot.querySelector("[data-notes]");
+  const form = slot.querySelector("[data-answer]");
+  const saving = notes ? mountNotes(notes) : form && mountAnswer(form);
+  if (saving) savers.push(saving);
+});
+
+// A move waits for what was typed to be saved. If that takes too long, the outbox has a copy.
+let waited = false;
+async function saveFirst(event) {
+  if (waited || event.target.method !== "post" || !behind().length) return;
+  event.preventDefault();
+  event.stopPropagation();
+  await Promise.race([Promise.all(behind().map((saving) => saving.flush())), sleep(3000)]);
+  // A form cannot be submitted from within its own submit event.
+  await sleep(0);
+  waited = true;
+  event.target.requestSubmit(event.submitter);
+  waited = false;
+}
+addEventListener("submit", saveFirst, true);
+document.addEventListener("visibilitychange", () => behind().forEach((saving) => saving.flush()));
