@@ -5,7 +5,7 @@ from typing import Any
 
 from app.charts.figure import ACCENT, INK, MUTED, Figure, Trace, axis, figure, plain, series_colour
 from app.domain.table import Table
-from app.services.analyses import Outcome
+from app.services.runs import Outcome
 
 MOST_POINTS = 3000
 

@@ -7,6 +7,11 @@ class AnalysisKind(StrEnum):
     SCORES = "scores"
     ROBUSTNESS = "robustness"
     VALIDATION = "validation"
+    FORMULAS = "formulas"
+    POPULATION = "population"
+    SIMULATIONS = "simulations"
+    NETWORK = "network"
+    FORECAST = "forecast"
 
 
 class AnalysisState(StrEnum):

@@ -28,6 +28,7 @@ def without_words(statement: Mapping[str, Any]) -> dict[str, Any]:
 class RecordedQuestion(PanelQuestion):
     family: str | None = None
     evidence: tuple[float, float] | None = None
+    method: str = ""
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,22 @@ from app.domain.limits import MAX_REPORT_ANALYSES
 from app.domain.table import Cell, Table
 from app.report.blocks import Blocks, figures, moment, notes, number, percent, picture, table
 from app.report.source import Source
-from app.services.analyses import Outcome, outcome_of
+from app.services.analyses import outcome_of
+from app.services.runs import Outcome
 from app.store.tables import Analysis
 
 
 def stored_analyses(source: Source) -> Blocks:
-    if source.bench and all(a.kind is AnalysisKind.SCORES for a in source.analyses):
+    stored = [analysis for analysis in source.analyses if analysis.kind in _KINDS]
+    if source.bench and all(a.kind is AnalysisKind.SCORES for a in stored):
         yield Paragraph("No robustness check or out-of-sample validation is stored with the study.")
-    if len(source.analyses) > MAX_REPORT_ANALYSES:
+    if len(stored) > MAX_REPORT_ANALYSES:
         yield Paragraph(
-            f"These are the latest {MAX_REPORT_ANALYSES} of {len(source.analyses)} stored "
+            f"These are the latest {MAX_REPORT_ANALYSES} of {len(stored)} stored "
             "analyses. All have CSV files on the study's Analyses page.",
             "warning",
         )
-    for analysis in reversed(source.analyses[:MAX_REPORT_ANALYSES]):
+    for analysis in reversed(stored[:MAX_REPORT_ANALYSES]):
         outcome = outcome_of(source.db, source.staff, analysis)
         # Stored scores are named by hand, as in "Without So-and-so".
         typed = analysis.kind is AnalysisKind.SCORES

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from app.domain.document import Block, Document, Grid, Heading, Paragraph, Picture
 from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
-from app.report import checks, dependence, items, preparation, process, questions, results
+from app.report import checks, dependence, items, models, preparation, process, questions, results
 from app.report.blocks import Blocks, moment
 from app.report.source import Source
 from app.store.tables import now
@@ -27,6 +27,7 @@ SECTIONS: list[tuple[str, Callable[[Source], Blocks]]] = [
     ("Dependence", dependence.dependence),
     ("Results of the other questions", items.other_questions),
     ("Robustness and validation", checks.stored_analyses),
+    ("Models", models.model_runs),
     ("Limitations", process.limitations),
     ("Funding", process.funding),
     ("Questions and answers", questions.every_question),

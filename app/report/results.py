@@ -127,7 +127,7 @@ def provenance(source: Source) -> Blocks:
     rows += [
         (f"Random seed of “{analysis.name}”", str(analysis.options["random_seed"]))
         for analysis in source.analyses
-        if analysis.options.get("sample")
+        if analysis.options.get("sample", "random_seed" in analysis.options)
     ]
     if any(question.answers for question in source.record.of_method("shares")):
         label = f"Random seed of pooled shares, from {SUMMARY_DRAWS:,} draws"

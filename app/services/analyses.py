@@ -1,7 +1,7 @@
 """Stored analyses: saving the bench, starting and cancelling checks, and reading them back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from importlib.metadata import version
 from typing import Any
@@ -19,6 +19,7 @@ from app.services.changes import Staff, log
 from app.services.dependence import analyse_dependence, has_dependence
 from app.services.dependence_tables import DEPENDENCE_TABLES
 from app.services.record import names_for
+from app.services.runs import Outcome
 from app.store import analyses
 from app.store.engine import Db
 from app.store.tables import Analysis, Study, now
@@ -28,16 +29,6 @@ _SILENCE = timedelta(minutes=2)
 _SAVED_TABLES = ("scores", "weights", "bins", "pools")
 _SAVED_DEPENDENCE = ("dependence", "dependence-weights")
 _NAME_COLUMNS = ("name", "expert", "left_out")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A finished analysis, with experts as the reader may know them."""
-
-    tables: dict[str, Table]
-    settings: list[tuple[str, str]]
-    notes: list[str]
-    baseline: dict[str, float]
 
 
 def analysis_in(db: Db, study: Study, analysis_id: int) -> Analysis:
@@ -56,29 +47,39 @@ def stored_record(db: Db, staff: Staff, analysis: Analysis) -> Record:
     return Record.from_json(analysis.inputs, names_for(db, staff))
 
 
-def _store(db: Db, staff: Staff, bench: Bench, name: str, **columns: Any) -> Analysis:
+def store(
+    db: Db, staff: Staff, record: Record, name: str, remark: str = "", **columns: Any
+) -> Analysis:
     analysis = Analysis(
         study_id=staff.study.id,
         name=name,
         author=staff.account.name,
         version=version("calibrant"),
-        settings=bench.entries | {"scheme": bench.scheme},
-        inputs=bench.record.to_json(),
-        fingerprint=bench.record.fingerprint,
+        inputs=record.to_json(),
+        fingerprint=record.fingerprint,
         **columns,
     )
     db.add(analysis)
+    log(db, staff, f"Stored the analysis “{name}”{remark}")
+    db.commit()
+    return analysis
+
+
+def _store(db: Db, staff: Staff, bench: Bench, name: str, **columns: Any) -> Analysis:
     left_out = [
         *(alias(int(n[4:])) for n in bench.entries if n[:4] == "out-" and n[4:].isdecimal())
     ]
     left_out += bench.results.settings.seeds_out
-    log(
-        db,
-        staff,
-        f"Stored the analysis “{name}”" + f", excluding {', '.join(left_out)}" * bool(left_out),
-    )
-    db.commit()
-    return analysis
+    remark = f", excluding {', '.join(left_out)}" * bool(left_out)
+    settings = bench.entries | {"scheme": bench.scheme}
+    return store(db, staff, bench.record, name, remark, settings=settings, **columns)
+
+
+def check_room(db: Db) -> None:
+    if analyses.count_running(db, now() - _SILENCE) >= MAX_RUNNING_ANALYSES:
+        raise Refused(
+            f"{MAX_RUNNING_ANALYSES} checks are running. Try again when one has finished."
+        )
 
 
 def save_scores(db: Db, staff: Staff, bench: Bench, entries: Entries) -> Analysis:
@@ -90,7 +91,7 @@ def save_scores(db: Db, staff: Staff, bench: Bench, entries: Entries) -> Analysi
     if has_dependence(aliased.record):
         dependence = analyse_dependence(aliased.record, aliased.entries)
         tables |= {title: DEPENDENCE_TABLES[title](dependence) for title in _SAVED_DEPENDENCE}
-    result = runs.result_json(aliased, tables, aliased.notes)
+    result = runs.bench_outcome(aliased, tables, aliased.notes).to_json()
     kind, state = AnalysisKind.SCORES, AnalysisState.DONE
     return _store(db, staff, bench, name, kind=kind, state=state, options={}, result=result)
 
@@ -111,14 +112,19 @@ def start_check(
         many = f"{total:,}" if total < 10**15 else "over a million billion"
         advice = f"Ask for fewer, or enter a sample size of at most {plan.most} here."
         raise Invalid({"sample": f"That is {many} subsets, too many for one run. {advice}"})
-    if analyses.count_running(db, now() - _SILENCE) >= MAX_RUNNING_ANALYSES:
-        raise Refused(
-            f"{MAX_RUNNING_ANALYSES} checks are running. Try again when one has finished."
-        )
+    check_room(db)
     state = AnalysisState.RUNNING
     analysis = _store(db, staff, bench, name, kind=kind, state=state, options=options, total=total)
-    runs.launch(database_url, analysis.id)
+    runs.launch(database_url, analysis.id, _check)
     return analysis
+
+
+def _check(job: runs.Job, progress: runs.Progress) -> Outcome:
+    bench = job.bench()
+    run: Any = checks.robustness if "leave_out" in job.options else checks.validate
+    check = run(bench.record.panel, bench.results.settings, progress=progress, **job.options)
+    tables = {"summary": check.summary, "subsets": check.table}
+    return runs.bench_outcome(bench, tables, (*check.notes, *bench.record.notes))
 
 
 def _plan(fields: Fields, bench: Bench) -> tuple[AnalysisKind, str, dict[str, Any], checks.Plan]:

@@ -124,6 +124,7 @@ def _recorded(question: Question) -> RecordedQuestion:
         defined.realization if defined.role is Role.SEED else None,
         defined.family,
         defined.evidence,
+        defined.prompt.method,
     )
 
 

@@ -404,6 +404,7 @@ class Analysis(Base):
     settings: Mapped[Json]
     options: Mapped[Json]
     inputs: Mapped[Json] = mapped_column(deferred=True)
+    model: Mapped[Json | None] = mapped_column(deferred=True)
     fingerprint: Mapped[str]
     state: Mapped[AnalysisState]
     done: Mapped[int] = mapped_column(default=0)

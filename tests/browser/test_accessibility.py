@@ -50,6 +50,7 @@ STAFF_PAGES = {
     "analyst/question": "{study}/results/question?key=infections&pooling=family",
     "analyst/analyses": "{study}/analyses",
     "analyst/analysis": "{study}/analyses/1",
+    "models/home": "{study}/models",
     "analyst/files": "{study}/files",
     "analyst/import": "{study}/import",
     "analyst/report": "{study}/report",

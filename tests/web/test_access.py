@@ -75,6 +75,7 @@ ROUTES = [
     ),
     (MEMBERS, STUDY, "GET /report /report.html /report.docx"),
     (MEMBERS, STUDY, "POST /report"),
+    (MEMBERS, STUDY, "GET /models"),
     (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
     (MEMBERS, STUDY + "/results/other", "GET . /summary.csv /samples.csv"),
     (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),

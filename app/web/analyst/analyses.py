@@ -1,5 +1,6 @@
 """Robustness checks, validation and stored analyses."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -8,9 +9,11 @@ from fastapi import APIRouter, Depends, Request, Response
 from app.charts.checks import robustness_figure, validation_figure
 from app.domain.analyses import AnalysisKind, AnalysisState
 from app.domain.errors import NotFound, Refused
+from app.report.models import RUN_KINDS
 from app.services import analyses
 from app.services.bench import describe_settings
 from app.services.changes import Staff
+from app.services.model_runs import out_of_date
 from app.services.record import record_for
 from app.services.studies import note_export
 from app.store import analyses as stored
@@ -37,15 +40,25 @@ def _url(analysis: Analysis) -> str:
     return f"/studies/{analysis.study_id}/analyses/{analysis.id}"
 
 
+def _out_of_date(db: Db, staff: Staff, analysis: Analysis) -> bool:
+    kind = RUN_KINDS.get(analysis.kind)
+    return out_of_date(db, staff.study, record_for(db, staff), analysis, kind)
+
+
+def listed_runs(
+    db: Db, staff: Staff, runs: Sequence[Analysis]
+) -> list[tuple[Analysis, AnalysisState, bool]]:
+    return [(run, analyses.state_of(run), _out_of_date(db, staff, run)) for run in runs]
+
+
 def _listing(db: Db, staff: Staff, asked: Asked) -> dict[str, Any]:
     bench = asked.bench() if asked.record.statements else None
-    listed = stored.analyses(db, staff.study.id)
+    listed = [a for a in stored.analyses(db, staff.study.id) if a.kind not in RUN_KINDS]
     return {
         "asked": asked,
         "bench": bench,
         "settings": list(describe_settings(bench)) if bench else [],
-        "analyses": [(analysis, analyses.state_of(analysis)) for analysis in listed],
-        "fingerprint": record_for(db, staff).fingerprint if listed else "",
+        "analyses": listed_runs(db, staff, listed),
     }
 
 
@@ -75,7 +88,7 @@ def store(
 def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Stored) -> Response:
     state = analyses.state_of(analysis)
     outcome = analyses.outcome_of(db, staff, analysis) if state is AnalysisState.DONE else None
-    draw = _FIGURES.get(analysis.kind)
+    draw, kind = _FIGURES.get(analysis.kind), RUN_KINDS.get(analysis.kind)
     return page(
         request,
         "analyst/analysis.html",
@@ -83,7 +96,9 @@ def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Store
         state=state,
         outcome=outcome,
         figure=draw(outcome) if draw and outcome else None,
-        out_of_date=analysis.fingerprint != record_for(db, staff).fingerprint,
+        of_model=kind is not None,
+        shown=list(kind.show(outcome)) if kind and outcome else [],
+        out_of_date=_out_of_date(db, staff, analysis),
         settings_query=urlencode(analysis.settings),
     )
 
@@ -112,5 +127,6 @@ def cancel(request: Request, db: DbHandle, analysis: Stored) -> Response:
 
 @router.post("/{analysis_id:id}/delete")
 def delete(request: Request, db: DbHandle, staff: Member, analysis: Stored) -> Response:
+    home = "models" if analysis.kind in RUN_KINDS else "analyses"
     analyses.delete(db, staff, analysis)
-    return redirect(request, f"/studies/{staff.study.id}/analyses", "The analysis is deleted.")
+    return redirect(request, f"/studies/{staff.study.id}/{home}", "The analysis is deleted.")
