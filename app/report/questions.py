@@ -102,6 +102,8 @@ def _wording(prompt: Prompt, more: str = "") -> Blocks:
     method = METHODS[prompt.method]
     words = _WORDS.get(prompt.method, _other_words)(prompt)
     yield Paragraph(f"{prompt.text}\n{words}".strip(), "quote")
+    if others := ", ".join(METHODS[key].label for key in prompt.alternatives):
+        more = f" Experts could switch to: {others}.{more}"
     yield Paragraph(f"{method.label}. {method.facts(prompt).rstrip('.')}.{more}", "lead")
 
 
@@ -131,6 +133,8 @@ def _answer_row(
 ) -> list[str]:
     ledger = source.ledger
     said = METHODS[prompt.method].load(answer.statement).summary if answer.statement else "Skipped"
+    if switched_to := (answer.statement or {}).get("switched_to"):
+        said += f" (switched to “{METHODS[switched_to].label}”)"
     if answer.from_draft:
         said += " (a draft that the facilitator accepted)"
     counted = ledger.counted.get((answer.expert_id, question.id)) is answer
@@ -152,7 +156,9 @@ def _fits(pools: QuestionPools) -> Blocks:
         pools.statements.items(), pools.fits, pools.weights, strict=True
     ):
         remark = " (a poor fit)" * fit.misses
-        if said.keeps_shape_over(fit):
+        if said.own_beta:
+            remark = f", from {exact(fit.lower)} to {exact(fit.upper)}"
+        elif said.keeps_shape_over(fit):
             remark = " (the expert kept their own shape instead)"
         quantiles = level_cells(fit.ppf(record.levels).tolist())
         rows.append([record.labels[e], _described(fit) + remark, *quantiles, percent(weight)])

@@ -157,3 +157,15 @@ def test_shares_are_fed_back_pooled_and_sampled(study, join):
     assert samples(source=0).mean(axis=0) == pytest.approx([0.5, 0.25, 0.25], abs=0.01)
     assert samples(source="global")[:, 0].mean() == pytest.approx(0.9, abs=0.01)
     assert "Nobody with weight" in study.get("/results/other/samples.csv", item="s", source=9).text
+
+
+def test_shares_and_rankings_reach_the_report(study, join):
+    study.add(method="shares", key="split", shares_labels="A\nB")
+    study.add(method="ranking", key="order", ranking_labels="A\nB")
+    session, [expert] = answered(study, join, steps((5, 50, 95)))
+    session.do("next", "open")
+    expert.answer({"order": "2 1"})
+    report = text_of(study.get("/report.html"))
+    assert "Summary of split" in report
+    assert "1. B; 2. A" in report
+    assert study.get("/report.docx").status_code == 200

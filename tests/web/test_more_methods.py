@@ -139,6 +139,9 @@ def test_switching_is_allowed_in_mid_round_and_loses_nothing(study, join):
     assert 'value="not yet"' in page
     assert [row["method"] for row in study.counted()] == ["pert", "chips"]
     assert "PERT minimum 10" in session.do("close", "reveal").presenter().text
+    report = text_of(study.get("/report.html"))
+    assert "(switched to “PERT”)" in report
+    assert "alpha 2, beta 4, from 10 to 50" in report
 
 
 def test_one_experts_switch_leaves_the_scoring_levels_alone(study, join):
