@@ -1,12 +1,15 @@
 """Running the app under uvicorn."""
 
 import signal
+import sys
 from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
 
 from app.web.app import create_app
+
+_OPEN_FILES = 10_240  # The most that macOS gives.
 
 
 def serving_app() -> FastAPI:
@@ -28,7 +31,19 @@ def serving_app() -> FastAPI:
     return app
 
 
+def allow_many_connections() -> None:
+    """An open page holds two, and many systems start a process with room for 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def serve(host: str, port: int, workers: int) -> None:
+    allow_many_connections()
     uvicorn.run(
         "app.web.server:serving_app",
         factory=True,

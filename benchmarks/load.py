@@ -1,0 +1,188 @@
+"""A full room on loopback, beside a bare FastAPI app with the same server and database.
+
+.venv/bin/python -m benchmarks.load [--engines sqlite postgresql] [--experts 200 1000] [--repeats 3]
+
+The two take turns, and the table gives medians. A failed request or a lost answer ends the run.
+Memory is read from /proc, so this needs Linux.
+"""
+
+import argparse
+import asyncio
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import uvloop
+
+from app.web.server import allow_many_connections
+from benchmarks.load_pages import Connection, Page, settled, until
+from tests.cast import PERCENT, Study, create_account, quantiles
+from tests.crowd import connected
+from tests.postgres import Postgres
+from tests.server import Server, wait_for
+
+FEEDBACK_REQUESTS, FEEDBACK_AT_ONCE = 400, 20
+
+
+class Calibrant:
+    """A live session, with the facilitator's console open."""
+
+    feedback_paths = ("feedback",)
+
+    def __init__(self, server, url, experts, questions):
+        self.server, self.url = server, url
+        owner = create_account(server.client(), server.setup_path, "The Owner")
+        self.cookie = f"calibrant-login={owner.cookies['calibrant-login']}"
+        self.study = study = Study(owner)
+        for number in range(questions):
+            study.add(f"Question-{number}?", **PERCENT)
+        study.post("/panel", names="\n".join(f"Seat {n}" for n in range(experts)))
+        tokens = re.findall(r"/expert/(\w+)", study.get("/panel/list").text)
+        with connected(url) as db:
+            links = db.exec_driver_sql("SELECT id FROM links WHERE kind = 'seat' ORDER BY expert_id")
+            self.seats = [
+                (f"calibrant-seat-{link}={token}", f"/seat/{link}")
+                for link, token in zip(links.scalars(), tokens, strict=True)
+            ]
+        self.session = study.start()
+
+    def console(self):
+        base = self.study.url
+        return Page(self.cookie, base, f"{base}/events", f"{base}{self.session.path}/live")
+
+    def opening(self, number):
+        if number:
+            self.session.do("close", "next")
+        return f"{self.study.url}{self.session.path}/move?move=open&step={self.session.step}"
+
+
+class Bare:
+    cookie, feedback_paths = "", ("feedback", "fitted")
+
+    def __init__(self, server, url, experts, _questions):
+        self.server, self.url = server, url
+        self.seats = [("", f"/seat/{n}") for n in range(experts)]
+
+    def console(self):
+        return Page("", "", "/seat/-1/events", "/healthz")
+
+    def opening(self, number):
+        return f"/ask?wording=Question-{number}?"
+
+
+class BareServer(Server):
+    def start(self):
+        options = "--no-access-log --log-level error --timeout-keep-alive 65 --port"
+        command = [sys.executable, "-m", "uvicorn", "benchmarks.load_bare:app", *options.split()]
+        self.process = subprocess.Popen(
+            [*command, str(self.port)], env=self.environment, start_new_session=True
+        )
+        self.log.touch()
+        wait_for(self._ready, "the bare app")
+        return self
+
+    stop = Server.kill
+
+
+async def timed(*actions):
+    started = time.perf_counter()
+    await asyncio.gather(*actions)
+    return time.perf_counter() - started
+
+
+async def one_question(room, number, rng):
+    """Connect everyone, open a question, fit curves and collect the answers. Times in seconds."""
+    port, opening = room.server.port, room.opening(number)
+    pages = [Page(cookie, home, f"{home}/events", f"{home}/stage") for cookie, home in room.seats]
+    everyone = [*pages, room.console()]
+    for page in everyone:
+        await page.open(port)
+    await settled(everyone)
+    await asyncio.sleep(0.3)
+
+    facilitator = await Connection(room.cookie).open(port)
+    started = time.perf_counter()
+    await facilitator.ask("POST", opening)
+    await until(lambda page: f"Question-{number}?".encode() in page.shown, pages)
+    times = {"open": np.percentile([page.shown_at for page in pages], 95) - started}
+    await settled(everyone)
+
+    def send(page, what):
+        # No two are alike, so that no cache can help.
+        values = np.cumsum(rng.uniform(5, 30, 3)).round(2)
+        return page.ask("POST", f"{page.home}/rounds/{number + 1}/{what}", quantiles(*values))
+
+    async def keep_asking(some, what):
+        for page in some:
+            await send(page, what)
+
+    askers = [pages[n % len(pages)] for n in range(FEEDBACK_REQUESTS)]
+    for what in room.feedback_paths:
+        await send(pages[0], what)
+        lanes = (askers[lane::FEEDBACK_AT_ONCE] for lane in range(FEEDBACK_AT_ONCE))
+        times[what] = await timed(*(keep_asking(lane, what) for lane in lanes))
+    times["submit"] = await timed(*(send(page, "answer") for page in pages))
+
+    with connected(room.url) as db:
+        stored = db.exec_driver_sql("SELECT count(*) FROM answers").scalar()
+    assert stored == len(pages) * (number + 1), f"{stored} answers are stored."
+    for page in everyone:
+        await page.close()
+    facilitator.transport.close()
+    return times
+
+
+def peak_megabytes(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) * 1024 / 1e6
+
+
+def compare(postgres, experts, repeats):
+    """Rows of the table: what was measured, for Calibrant and for the bare app."""
+    rng, rooms, found = np.random.default_rng(1), [], defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
+        for kind, server in ((Calibrant, Server), (Bare, BareServer)):
+            url = postgres.new_database() if postgres else f"sqlite:///{folder}/{kind.__name__}"
+            rooms.append(kind(running.enter_context(server(folder, url)), url, experts, repeats))
+        for number in range(repeats):
+            for room in rooms:
+                for what, seconds in uvloop.run(one_question(room, number, rng)).items():
+                    found[type(room), what].append(seconds)
+        memory = [peak_megabytes(room.server) for room in rooms]
+        assert "Traceback" not in rooms[0].server.log.read_text(), rooms[0].server.log.read_text()
+    for label, ours, theirs in (
+        ("“Open” until 95% hold the question", "open", "open"),
+        ("All submit at once", "submit", "submit"),
+        (f"{FEEDBACK_REQUESTS} feedback requests", "feedback", "feedback"),
+        ("The same, if the bare app also fits", "feedback", "fitted"),
+    ):
+        a, b = median(found[Calibrant, ours]), median(found[Bare, theirs])
+        yield f"{label} | {a:.2f} s | {b:.2f} s | {a / b:.1f}"
+    yield f"Peak memory | {memory[0]:.0f} MB | {memory[1]:.0f} MB | "
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    engines = ["sqlite", "postgresql"]
+    parser.add_argument("--engines", nargs="+", choices=engines, default=engines)
+    parser.add_argument("--experts", nargs="+", type=int, default=[200, 1000])
+    parser.add_argument("--repeats", type=int, default=3)
+    chosen = parser.parse_args()
+    allow_many_connections()
+    print("| Database | Experts | Measure | Calibrant | Bare app | Ratio |\n" + "|---" * 6 + "|")
+    for engine in chosen.engines:
+        with Postgres(durable=True) if engine == "postgresql" else nullcontext() as postgres:
+            for experts in chosen.experts:
+                for row in compare(postgres, experts, chosen.repeats):
+                    print(f"| {engine} | {experts} | {row} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
