@@ -46,7 +46,9 @@ class Calibrant:
         study.post("/panel", names="\n".join(f"Seat {n}" for n in range(experts)))
         tokens = re.findall(r"/expert/(\w+)", study.get("/panel/list").text)
         with connected(url) as db:
-            links = db.exec_driver_sql("SELECT id FROM links WHERE kind = 'seat' ORDER BY expert_id")
+            links = db.exec_driver_sql(
+                "SELECT id FROM links WHERE kind = 'seat' ORDER BY expert_id"
+            )
             self.seats = [
                 (f"calibrant-seat-{link}={token}", f"/seat/{link}")
                 for link, token in zip(links.scalars(), tokens, strict=True)
@@ -55,7 +57,7 @@ class Calibrant:
 
     def console(self):
         base = self.study.url
-        return Page(self.cookie, base, f"{base}/events", f"{base}{self.session.path}/live")
+        return Page(self.cookie, base, f"{base}/events", f"{base}{self.session.path}/live", 2)
 
     def opening(self, number):
         if number:
@@ -71,7 +73,7 @@ class Bare:
         self.seats = [("", f"/seat/{n}") for n in range(experts)]
 
     def console(self):
-        return Page("", "", "/seat/-1/events", "/healthz")
+        return Page("", "", "/seat/-1/events", "/healthz", 2)
 
     def opening(self, number):
         return f"/ask?wording=Question-{number}?"

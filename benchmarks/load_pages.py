@@ -56,10 +56,10 @@ class Connection(asyncio.Protocol):
 class Page:
     """Fetches its fragment at each nudge, and then pauses, as static/js/live.js does."""
 
-    def __init__(self, cookie, home, events, fragment):
+    def __init__(self, cookie, home, events, fragment, longest_rest=0):
         self.cookie, self.home, self.events, self.fragment = cookie, home, events, fragment
         self.nudged, self.idle, self.lock = asyncio.Event(), False, asyncio.Lock()
-        self.shown, self.shown_at = b"", 0.0
+        self.shown, self.shown_at, self.longest_rest = b"", 0.0, longest_rest
 
     async def open(self, port):
         def heard(chunk):
@@ -75,10 +75,15 @@ class Page:
         while True:
             await self.nudged.wait()
             self.nudged.clear()
+            started = time.perf_counter()
             self.idle, key = False, re.search(rb'data-key="([^"]+)"', self.shown)
-            if body := await self.ask("GET", f"{self.fragment}?key={key[1].decode() if key else ''}"):
+            if body := await self.ask(
+                "GET", f"{self.fragment}?key={key[1].decode() if key else ''}"
+            ):
                 self.shown, self.shown_at = body, time.perf_counter()
-            await asyncio.sleep(0.2)
+            await asyncio.sleep(
+                max(0.2, min(3 * (time.perf_counter() - started), self.longest_rest))
+            )
             self.idle = True
 
     async def ask(self, *request):

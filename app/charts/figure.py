@@ -38,7 +38,8 @@ def brief(values: Floats, digits: int = 5) -> list[float]:
     steps = np.abs(np.diff(values))
     finest = steps[steps > 0].min() if (steps > 0).any() else 1.0
     needed = np.log10(max(np.abs(values).max(), finest)) - np.log10(finest) + 2
-    return [float(f"{value:.{int(min(max(digits, needed), 15))}g}") for value in values]
+    form = f"%.{int(min(max(digits, needed), 15))}g"
+    return [float(form % value) for value in values.tolist()]
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:

@@ -13,5 +13,9 @@ class Invalid(Refused):
         self.problems = problems
 
 
+class TryAgain(Refused):
+    """Nothing was stored, and the same request may get another reply next time."""
+
+
 class NotFound(Refused):
     """Something that does not exist, or that the asker may not know of."""

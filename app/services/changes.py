@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from app.domain.people import AccountRole
 from app.store import studies
-from app.store.engine import Db
+from app.store.engine import Db, turn_to_write
 from app.store.tables import Account, Event, Expert, Study
 
 
@@ -26,13 +26,14 @@ class Staff:
 @contextmanager
 def changing(db: Db, study: Study) -> Iterator[None]:
     """Whatever is read inside the block is current, and stays so until the block commits."""
-    try:
-        studies.lock_study(db, study.id)
-        yield
-        db.commit()
-    except BaseException:
-        db.rollback()
-        raise
+    with turn_to_write(db):
+        try:
+            studies.lock_study(db, study.id)
+            yield
+            db.commit()
+        except BaseException:
+            db.rollback()
+            raise
 
 
 def nudge(study: Study, expert: Expert | None = None) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
-from app.domain.errors import Invalid, NotFound, Refused
+from app.domain.errors import Invalid, NotFound, Refused, TryAgain
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_EXPERTS, MAX_NAME
 from app.domain.people import LinkKind, alias
@@ -41,20 +41,24 @@ class Panelist:
     erased: bool
 
 
+class Unseated(TryAgain):
+    def __init__(self) -> None:
+        super().__init__("Your facilitator has just changed your seat.")
+
+
 def open_seat(db: Db, token: str) -> Seat:
     found = studies.seat_by_hash(db, links.digest(token))
     if found is None:
         raise links.DeadLink
-    link, expert, study = found
-    return Seat(link.id, expert, study)
+    return Seat(*found)
 
 
 @contextmanager
 def changing_as(db: Db, seat: Seat) -> Iterator[None]:
-    """A change by an expert, whose seat may have been erased while the request waited its turn."""
+    """A change by an expert, whose seat may have been erased or merged while it waited."""
     with changing(db, seat.study):
-        if db.get(Link, seat.link_id) is None:
-            raise links.DeadLink
+        if studies.seat_holder(db, seat.link_id) is not seat.expert:
+            raise Unseated
         yield
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.domain.rounds import RoundState, Typist
@@ -70,15 +71,29 @@ def skips(db: Db, session_id: int, **matching: int) -> dict[tuple[int, int], boo
     return {(round_id, expert): skipped for round_id, expert, skipped in db.execute(query)}
 
 
+# Queries on an expert's every request are built once: building one costs more than running it.
+_OWN_ANSWERS = (
+    select(Answer, Round)
+    .join(Round)
+    .where(Answer.expert_id == bindparam("expert"), Round.question_id == bindparam("question"))
+    .order_by(*_IN_ORDER)
+)
+_LAST_ANSWER = (
+    select(Answer)
+    .filter_by(round_id=bindparam("round"), expert_id=bindparam("expert"))
+    .order_by(Answer.revision.desc(), Answer.id.desc())
+    .limit(1)
+)
+_DELETE_DRAFT = delete(Draft).filter_by(round_id=bindparam("round"), expert_id=bindparam("expert"))
+
+
 def own_answers(db: Db, expert_id: int, question_id: int) -> Sequence[tuple[Answer, Round]]:
-    query = select(Answer, Round).join(Round).order_by(*_IN_ORDER)
-    rows = db.execute(query.where(Answer.expert_id == expert_id, Round.question_id == question_id))
+    rows = db.execute(_OWN_ANSWERS, {"expert": expert_id, "question": question_id})
     return [(answer, round_) for answer, round_ in rows]
 
 
 def last_answer(db: Db, round_id: int, expert_id: int) -> Answer | None:
-    query = select(Answer).filter_by(round_id=round_id, expert_id=expert_id)
-    return db.scalar(query.order_by(Answer.revision.desc(), Answer.id.desc()).limit(1))
+    return db.scalar(_LAST_ANSWER, {"round": round_id, "expert": expert_id})
 
 
 def answer_counts(db: Db, study_id: int) -> tuple[dict[int, int], dict[int, int]]:
@@ -110,12 +125,18 @@ def put_draft(
 
 
 def delete_draft(db: Db, round_id: int, expert_id: int) -> None:
-    db.execute(delete(Draft).filter_by(round_id=round_id, expert_id=expert_id))
+    db.connection().execute(_DELETE_DRAFT, {"round": round_id, "expert": expert_id})
+
+
+@cache
+def _drafts_by(*columns: str) -> Select[Draft]:
+    query = select(Draft).filter_by(**{name: bindparam(name) for name in columns}).join(Round)
+    query = query.where(Round.session_id == bindparam("session"))
+    return query.order_by(Draft.round_id, Draft.expert_id)
 
 
 def drafts(db: Db, session_id: int, **matching: int) -> Sequence[Draft]:
-    query = select(Draft).filter_by(**matching).join(Round).where(Round.session_id == session_id)
-    return db.scalars(query.order_by(Draft.round_id, Draft.expert_id)).all()
+    return db.scalars(_drafts_by(*matching), {"session": session_id, **matching}).all()
 
 
 def late_drafted(db: Db, study_id: int) -> set[int]:

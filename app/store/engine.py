@@ -1,8 +1,10 @@
 """Connections to SQLite or PostgreSQL."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from sqlalchemy import Engine, create_engine, event, make_url, orm, text
@@ -12,7 +14,7 @@ from app.domain.errors import Refused
 Db = orm.Session
 Database = orm.sessionmaker[Db]
 
-POOL_SIZE = 10
+POOL_SIZE = 12
 # Where a worker announces a change to the others, on PostgreSQL.
 CHANNEL = "calibrant"
 
@@ -23,14 +25,16 @@ POSTGRES_TIMEOUTS = {
     "keepalives_idle": 5,
     "keepalives_interval": 2,
 }
+_SQLITE_WAIT_SECONDS = 20
+_sqlite_writer = RLock()
 
 
 def open_engine(url: str) -> Engine:
     """Errors hide their parameters, which would put answers and link hashes into logs."""
     address = make_url(url)
-    options: dict[str, Any] = {"pool_size": POOL_SIZE, "hide_parameters": True}
+    options: dict[str, Any] = {"pool_size": POOL_SIZE, "max_overflow": 4, "hide_parameters": True}
     if address.get_backend_name() == "sqlite" and address.database not in (None, "", ":memory:"):
-        engine = create_engine(address, connect_args={"timeout": 20}, **options)
+        engine = create_engine(address, connect_args={"timeout": _SQLITE_WAIT_SECONDS}, **options)
         event.listen(engine, "connect", _prepare_sqlite)
         return engine
     if address.get_backend_name() not in ("postgresql", "postgres"):
@@ -51,6 +55,20 @@ def _prepare_sqlite(connection: Any, _record: Any) -> None:
 
 def open_database(engine: Engine) -> Database:
     return orm.sessionmaker(engine, expire_on_commit=False)
+
+
+@contextmanager
+def turn_to_write(db: Db) -> Iterator[None]:
+    """Lines up this process's writers to SQLite, which would have them sleep and try again: slow
+    in a burst, and unfair. PostgreSQL has a queue of its own."""
+    driver = db.connection().connection.driver_connection
+    waits = isinstance(driver, sqlite3.Connection) and not driver.in_transaction
+    taken = waits and _sqlite_writer.acquire(timeout=_SQLITE_WAIT_SECONDS)
+    try:
+        yield
+    finally:
+        if taken:
+            _sqlite_writer.release()
 
 
 def sqlite_file(engine: Engine) -> Path | None:

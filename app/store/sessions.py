@@ -2,11 +2,32 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import contains_eager
 
 from app.store.engine import Db
 from app.store.tables import Expert, Round, Session
+
+# Queries on an expert's every request are built once: building one costs more than running it.
+_SESSION_OF = (
+    select(Session)
+    .where(Session.study_id == bindparam("study"))
+    .where(or_(Session.expert_id.is_(None), Session.expert_id == bindparam("expert")))
+    .order_by(Session.ended_at.is_not(None), Session.expert_id.is_(None), Session.id.desc())
+    .limit(1)
+)
+_WITH_QUESTION = select(Round).join(Round.question).options(contains_eager(Round.question))
+_LATEST_ROUND = (
+    _WITH_QUESTION.where(Round.session_id == bindparam("session"))
+    .where(Round.question_id == bindparam("question"))
+    .order_by(Round.number.desc())
+    .limit(1)
+)
+_ROUND_IN = (
+    _WITH_QUESTION.join(Round.session)
+    .where(Round.id == bindparam("round"), Session.study_id == bindparam("study"))
+    .options(contains_eager(Round.session))
+)
 
 
 def sessions(db: Db, study_id: int) -> Sequence[Session]:
@@ -15,13 +36,7 @@ def sessions(db: Db, study_id: int) -> Sequence[Session]:
 
 def session_of(db: Db, expert: Expert) -> Session | None:
     """The session that an expert is in: their interview before the panel's, or else the last."""
-    theirs = or_(Session.expert_id.is_(None), Session.expert_id == expert.id)
-    return db.scalar(
-        select(Session)
-        .where(Session.study_id == expert.study_id, theirs)
-        .order_by(Session.ended_at.is_not(None), Session.expert_id.is_(None), Session.id.desc())
-        .limit(1)
-    )
+    return db.scalar(_SESSION_OF, {"study": expert.study_id, "expert": expert.id})
 
 
 def latest_rounds(db: Db, session_id: int) -> dict[int, Round]:
@@ -31,8 +46,7 @@ def latest_rounds(db: Db, session_id: int) -> dict[int, Round]:
 
 
 def latest_round(db: Db, session_id: int, question_id: int | None) -> Round | None:
-    query = select(Round).filter_by(session_id=session_id, question_id=question_id)
-    return db.scalar(query.order_by(Round.number.desc()).limit(1))
+    return db.scalar(_LATEST_ROUND, {"session": session_id, "question": question_id})
 
 
 def rounds(db: Db, study_id: int, question_id: int | None = None) -> Sequence[Round]:
@@ -43,10 +57,4 @@ def rounds(db: Db, study_id: int, question_id: int | None = None) -> Sequence[Ro
 
 
 def round_in(db: Db, study_id: int, round_id: int) -> Round | None:
-    return db.scalar(
-        select(Round)
-        .join(Round.session)
-        .join(Round.question)
-        .where(Round.id == round_id, Session.study_id == study_id)
-        .options(contains_eager(Round.session), contains_eager(Round.question))
-    )
+    return db.scalar(_ROUND_IN, {"study": study_id, "round": round_id})

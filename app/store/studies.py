@@ -3,19 +3,33 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import and_, delete, func, or_, select, update
+from sqlalchemy import and_, bindparam, delete, func, or_, select, update
 
 from app.domain.people import AccountRole, LinkKind
 from app.store.engine import CHANNEL, Db
 from app.store.tables import Account, Event, Expert, Link, Member, Question, Study, now
 
+# Queries on an expert's every request are built once: building one costs more than running it.
+_RAISE_REVISION = (
+    update(Study).where(Study.id == bindparam("study")).values(revision=Study.revision + 1)
+)
+_RAISE_AND_NOTIFY = _RAISE_REVISION.returning(func.pg_notify(CHANNEL, ""))  # Sent with the commit.
+_SEATS = (
+    select(Link.id, Expert, Study)
+    .join_from(Link, Expert, Expert.id == Link.expert_id)
+    .join(Study, Study.id == Expert.study_id)
+    .where(Link.kind == LinkKind.SEAT, ~Expert.removed)
+)
+_SEAT_BY_HASH = _SEATS.where(Link.token_hash == bindparam("hash"))
+_SEAT_BY_ID = _SEATS.where(Link.id == bindparam("link"))
+_QUESTION_COUNT = select(func.count()).where(Question.study_id == bindparam("study"))
+
 
 def lock_study(db: Db, study_id: int) -> None:
     """Raise the revision. The row's lock, held until the commit, puts a study's writers in line."""
-    raised = update(Study).where(Study.id == study_id).values(revision=Study.revision + 1)
-    if db.get_bind().dialect.name == "postgresql":
-        raised = raised.returning(func.pg_notify(CHANNEL, ""))  # Sent with the commit.
-    db.execute(raised, execution_options={"synchronize_session": False})
+    db.flush()
+    postgres = db.get_bind().dialect.name == "postgresql"
+    db.connection().execute(_RAISE_AND_NOTIFY if postgres else _RAISE_REVISION, {"study": study_id})
     db.expire_all()
 
 
@@ -67,14 +81,16 @@ def count_experts(db: Db, study_id: int) -> int:
     return db.scalar(select(func.count()).where(Expert.study_id == study_id, ~Expert.removed)) or 0
 
 
-def seat_by_hash(db: Db, token_hash: str) -> tuple[Link, Expert, Study] | None:
-    row = db.execute(
-        select(Link, Expert, Study)
-        .join(Expert, Expert.id == Link.expert_id)
-        .join(Study, Study.id == Expert.study_id)
-        .where(Link.token_hash == token_hash, Link.kind == LinkKind.SEAT, ~Expert.removed)
-    ).first()
+def seat_by_hash(db: Db, token_hash: str) -> tuple[int, Expert, Study] | None:
+    """The link's id, with its expert and study."""
+    row = db.execute(_SEAT_BY_HASH, {"hash": token_hash}).first()
     return (row[0], row[1], row[2]) if row else None
+
+
+def seat_holder(db: Db, link_id: int) -> Expert | None:
+    """Also reloads the expert and their study, where those have expired."""
+    row = db.execute(_SEAT_BY_ID, {"link": link_id}).first()
+    return row[1] if row else None
 
 
 def events(db: Db, study_id: int) -> Sequence[Event]:
@@ -103,4 +119,4 @@ def mark_seen(db: Db, expert_ids: Collection[int]) -> None:
 
 
 def count_questions(db: Db, study_id: int) -> int:
-    return db.scalar(select(func.count()).where(Question.study_id == study_id)) or 0
+    return db.scalar(_QUESTION_COUNT, {"study": study_id}) or 0

@@ -9,8 +9,9 @@ from fastapi.responses import JSONResponse
 from sqlalchemy.exc import InterfaceError, NoResultFound, OperationalError, TimeoutError
 from sqlalchemy.orm.exc import ObjectDeletedError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
-from app.domain.errors import NotFound, Refused
+from app.domain.errors import NotFound, Refused, TryAgain
 from app.domain.limits import MAX_FORM_BYTES, MAX_UPLOAD_BYTES
 from app.services.attempts import TooManyAttempts
 from app.web.access import Forbidden, SignInNeeded
@@ -18,7 +19,7 @@ from app.web.rendering import fragment, redirect
 
 _log = logging.getLogger(__name__)
 
-_STATUS = {SignInNeeded: 401, Forbidden: 403, NotFound: 404, TooManyAttempts: 429}
+_STATUS = {SignInNeeded: 401, Forbidden: 403, NotFound: 404, TooManyAttempts: 429, TryAgain: 503}
 _HTTP = {
     404: "There is no page at this address.",
     405: "This address cannot be used in that way.",
@@ -75,7 +76,7 @@ def _fault(request: Request, error: Exception) -> Response:
 
 def explain_failures(app: FastAPI) -> None:
     app.add_exception_handler(Refused, _refused)
-    for kind in (HTTPException, RequestValidationError):
+    for kind in (HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _http)
     for gone in (ObjectDeletedError, NoResultFound):
         app.add_exception_handler(gone, _gone)

@@ -1,5 +1,6 @@
 """Running the app under uvicorn."""
 
+import gc
 import signal
 import sys
 from types import FrameType
@@ -28,6 +29,9 @@ def serving_app() -> FastAPI:
                 then(number, frame)
 
             signal.signal(number, stop)
+    # Collections would otherwise walk every loaded library, again and again, during a burst.
+    gc.freeze()
+    gc.set_threshold(10_000)
     return app
 
 

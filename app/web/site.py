@@ -1,7 +1,8 @@
 """What a worker holds for as long as it runs, and what a route can ask for."""
 
+from asyncio import Semaphore
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -14,6 +15,9 @@ from app.domain.errors import Refused
 from app.live.hub import Hub
 from app.settings import Settings
 from app.store.engine import POOL_SIZE, Database, Db
+
+# Seats' requests are short, and more threads than this would only contend for the interpreter.
+_SEAT_REQUESTS = 4
 
 
 class _IdConvertor(IntegerConvertor):
@@ -29,6 +33,8 @@ class Site:
     database: Database
     hub: Hub
     link_key: bytes
+    seat_lane: Semaphore = field(default_factory=lambda: Semaphore(_SEAT_REQUESTS))
+    other_lane: Semaphore = field(default_factory=lambda: Semaphore(POOL_SIZE - _SEAT_REQUESTS))
 
 
 def site_of(request: Request) -> Site:
@@ -50,13 +56,21 @@ def only_this_machine(request: Request) -> bool:
 
 
 async def _open_db(request: Request) -> AsyncIterator[Db]:
-    # Services commit. Nothing is committed here, where a failure would come after "saved".
-    db = site_of(request).database()
-    try:
-        yield db
-    finally:
-        if db.in_transaction():
-            await run_in_threadpool(db.close)
+    """Requests queue for a connection here, where waiting costs no thread. Seats have a queue of
+    their own, so that neither a full room nor slow analyses can shut the other out."""
+    if request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
+        await request.form()  # A phone that loses its signal mid-post must not hold a place.
+    site = site_of(request)
+    async with site.seat_lane if request.scope["path"].startswith("/seat/") else site.other_lane:
+        db = site.database()
+        try:
+            yield db
+        finally:
+            # Services commit. Nothing is committed here, where a failure would come after "saved".
+            if db.in_transaction() and db.get_bind().dialect.name != "sqlite":
+                await run_in_threadpool(db.close)
+            else:
+                db.close()
 
 
 async def _link_key(request: Request) -> bytes:
@@ -84,8 +98,7 @@ def chosen(text: str | None) -> int | None:
     return whole(text) if text else None
 
 
-# The function scope gives the connection back before a response streams. Requests queue for a
-# connection here, where waiting costs no thread.
-DbHandle = Annotated[Db, Depends(_open_db, scope="function", max_concurrency=POOL_SIZE)]
+# The function scope gives the connection back before a response streams.
+DbHandle = Annotated[Db, Depends(_open_db, scope="function")]
 LinkKey = Annotated[bytes, Depends(_link_key)]
 Posted = Annotated[dict[str, str], Depends(_read_form)]

@@ -5,6 +5,8 @@ const POLL_WITH_STREAM = 20000;
 const POLL_WITHOUT_STREAM = 3000;
 // A busy study nudges its console many times a second.
 const PAUSE_BETWEEN_FETCHES = 200;
+// The console of a large panel is slow to make, and must leave the server to the experts.
+export const restAfter = (took) => Math.min(3 * took, 2000);
 
 export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
@@ -13,7 +15,8 @@ const keyOf = (target) => target.querySelector("[data-key]")?.dataset.key;
 // `beforeSwap` may finish some work before the old content goes. If it returns true, that work
 // has outdated what was fetched. A second part of the page can follow the same stream as `region`,
 // and fetches nothing while it is `idle`.
-export function follow(stream, { swap = "innerMorph", beforeSwap = () => {}, region = stream, idle = () => false } = {}) {
+export function follow(stream, options = {}) {
+  const { swap = "innerMorph", beforeSwap = () => {}, region = stream, idle = () => false, rest = () => 0 } = options;
   const target = document.querySelector(region.dataset.target);
   const offline = document.querySelector("[data-connection]");
   let streaming = false;
@@ -44,8 +47,9 @@ export function follow(stream, { swap = "innerMorph", beforeSwap = () => {}, reg
     busy = true;
     while (wanted) {
       wanted = false;
+      const started = performance.now();
       offline.hidden = await fetchOnce().then(() => true, () => false);
-      await sleep(PAUSE_BETWEEN_FETCHES);
+      await sleep(Math.max(PAUSE_BETWEEN_FETCHES, rest(performance.now() - started)));
     }
     busy = false;
     schedule();

@@ -1,7 +1,7 @@
 // What every page does: charts, live regions, copying, confirming, and fields that depend on others.
 
 import { drawChanged } from "./charts.js";
-import { follow } from "./live.js";
+import { follow, restAfter } from "./live.js";
 
 async function copy(button) {
   const text = button.dataset.copy;
@@ -54,4 +54,4 @@ showDependentFields();
 drawChanged();
 document.querySelector('[aria-invalid="true"]')?.focus();
 const stream = document.querySelector("[data-live]");
-if (stream && !document.querySelector("[data-seat]")) follow(stream);
+if (stream && !document.querySelector("[data-seat]")) follow(stream, { rest: restAfter });

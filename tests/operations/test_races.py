@@ -1,6 +1,10 @@
 """Things that happen at the same moment, against two workers."""
 
+import socket
+from contextlib import ExitStack
 from functools import partial
+
+import pytest
 
 from tests.cast import JSON, Session, Study
 from tests.crowd import around, drafts, every_row, seat, stored, together
@@ -80,6 +84,24 @@ def test_a_session_runs_from_start_to_end_beside_a_heavy_analysis(server, study,
     assert "was cancelled" in study.client.post(f"{check}/cancel").text
 
 
+@pytest.mark.engines("sqlite")
+def test_posts_that_stall_half_way_hold_nobody_up(server, study, database_url):
+    study.add()
+    [expert] = seat(server, study, 1).values()
+    study.start().do("open")
+    url, [cookie] = expert.round_url(), map("=".join, expert.client.cookies.items())
+    half = (
+        f"POST {url}/draft HTTP/1.1\r\nHost: localhost\r\nCookie: {cookie}\r\nContent-Length: 9\r\n"
+        "Content-Type: application/x-www-form-urlencoded\r\n\r\nq0="
+    )
+    with ExitStack() as phones:
+        for _ in range(60):
+            phone = phones.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            phone.sendall(half.encode())
+        expert.answer(around(5), url)
+    assert (stored(database_url), drafts(database_url)) == ({"Seat 0": [5]}, {})
+
+
 def test_a_draft_on_its_way_does_not_outlive_an_erasure(server, study, database_url):
     study.add()
     [expert] = seat(server, study, 1).values()
@@ -99,5 +121,5 @@ def test_a_draft_on_its_way_does_not_outlive_an_erasure(server, study, database_
 
     tabs = [server.client(cookies=expert.client.cookies) for _ in range(8)]
     _, *statuses = together(close, *(partial(keep_typing, tab) for tab in tabs))
-    assert set(statuses) <= {403, 404}
+    assert set(statuses) <= {403, 503}
     assert drafts(database_url) == {}

@@ -5,7 +5,14 @@ from app.store.tables import Answer, Base
 from tests.cast import PERCENT, chances, quantiles, text_of
 from tests.crowd import every_row
 
-PLANTED = ("Plantedname", "Plantedgroup", "Plantedreason", "Planteddraft", "Plantedmap")
+PLANTED = (
+    "Plantedname",
+    "Plantedgroup",
+    "Plantedreason",
+    "Planteddraft",
+    "Plantedmap",
+    "Plantedwords",
+)
 
 
 @pytest.fixture
@@ -19,7 +26,7 @@ def _sqlite_leaves_deleted_text(db, engine_name):
 def leaver(study, join):
     for _ in range(2):
         study.add(role="seed", realization="20", **PERCENT)
-    pair = study.add_pair()
+    pair, written = study.add_pair(), study.add(method="text")
     leaver, other = join("Dr Plantedname"), join("Stays")
     study.post(f"/panel/{study.expert_ids()[0]}", name="Dr Plantedname", subgroup="Plantedgroup")
     session = study.start()
@@ -35,6 +42,8 @@ def leaver(study, join):
     leaver.answer(chances(70, 90, 40, **own))
     other.answer(chances(60, 80, 30, trigger0="drought.", cause0="Keptcause"))
     study.post(f"/dependence/{pair}/map", **own | {"cause0": "Plantedmap; Keptcause"})
+    session.go_to(written).do("open")
+    leaver.answer({"words": "Plantedwords"})
     for settings in ({}, {"subgroup": "Plantedgroup"}):
         data = {"name": "Without dr plantedname, or with Dr Plantedname"}
         stored = study.client.post(f"{study.url}/analyses", params=settings, data=data)
