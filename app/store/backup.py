@@ -8,7 +8,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Engine, MetaData, Table, event, func, select, update
+from sqlalchemy import (
+    JSON,
+    Connection,
+    Engine,
+    LargeBinary,
+    MetaData,
+    Table,
+    event,
+    func,
+    select,
+    update,
+)
 from sqlalchemy.exc import DatabaseError
 
 from app.domain.errors import Refused
@@ -43,8 +54,10 @@ def _tables(connection: Connection) -> list[Table]:
 
 def _copy_rows(tables: list[Table], source: Connection, target: Connection) -> None:
     for table in tables:
-        rows = source.execute(select(table), execution_options={"yield_per": _ROWS_AT_ONCE})
-        for some in rows.mappings().partitions(_ROWS_AT_ONCE):
+        holds_files = any(isinstance(column.type, LargeBinary) for column in table.c)
+        at_once = 1 if holds_files or table.name == "analyses" else _ROWS_AT_ONCE
+        rows = source.execute(select(table), execution_options={"yield_per": at_once})
+        for some in rows.mappings().partitions(at_once):
             target.execute(table.insert(), [dict(row) for row in some])
 
 
