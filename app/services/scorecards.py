@@ -12,7 +12,7 @@ from app.domain.quantity import Role
 from app.domain.record import Record
 from app.domain.scorecard import Scorecard, ScoredSeed
 from app.services.changes import Staff, changing, log, nudge
-from app.services.experts import Seat, expert_in
+from app.services.experts import Seat, expert_in, require_consent
 from app.services.record import read_record, record_for
 from app.services.scoring import analyse
 from app.services.steps import steps_of
@@ -109,6 +109,7 @@ def give_scorecards(db: Db, staff: Staff, expert_id: int | None) -> int:
 
 
 def own_scorecard(db: Db, seat: Seat) -> Scorecard:
+    require_consent(seat)
     given = group.scorecards(db, seat.study.id, expert_id=seat.expert.id)
     if not given:
         raise NotFound("You have not been given a scorecard.")
