@@ -9,7 +9,6 @@ from app.charts.curves import Line, curves_figure
 from app.charts.figure import (
     ACCENT,
     INK,
-    MUTED,
     Figure,
     Trace,
     axis,
@@ -89,7 +88,6 @@ def _stroke(values: list[float], y: float, colour: str, label: str, before: bool
         },
         "text": f"{label}: {', '.join(rounded_apart(values, 4))}",
         "hoverinfo": "text",
-        "showlegend": False,
     }
 
 
@@ -116,13 +114,8 @@ def movement_figure(movement: Movement) -> Figure | None:
         ticklabelstandoff=6,
         showgrid=False,
     )
-    keys = [
-        _stroke([], 0, MUTED, name, before)
-        | {"name": name, "showlegend": True, "x": [None], "mode": "lines"}
-        for name, before in (("Before", True), ("After", False))
-    ]
-    height = 110 + 44 * min(count, _MOST_LABELLED)
-    return figure(traces + keys, value_axis(quantity, span), y_axis, height, showlegend=True)
+    height = 80 + 44 * min(count, _MOST_LABELLED)
+    return figure(traces, value_axis(quantity, span), y_axis, height)
 
 
 def seed_figure(seed: ScoredSeed, levels: tuple[float, ...]) -> Figure:

@@ -83,10 +83,12 @@ def hide_comment(db: Db, staff: Staff, comment_id: int, hidden: bool) -> Round:
 
 
 def remarks_on(db: Db, round_: Round, expert_id: int | None = None) -> tuple[Remark, ...]:
-    """For an expert, or with none for the facilitator. A hidden one stays with its author."""
+    """On a round and the reveals that led to it: for an expert, or with none for the facilitator.
+    A hidden one stays with its author."""
     return tuple(
         Remark(comment.id, comment.text, comment.hidden, comment.expert_id == expert_id)
-        for comment in group.comments(db, round_.session.study_id, round_.id)
+        for each in (*group.revealed_before(db, round_), round_)
+        for comment in group.comments(db, round_.session.study_id, each.id)
         if not comment.hidden or expert_id in (None, comment.expert_id)
     )
 

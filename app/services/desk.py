@@ -65,11 +65,10 @@ def _next_sweep(db: Db, steps: Steps, offered: dict[Sweep, list[Round]]) -> Swee
 def _with_group_steps(db: Db, desk: Desk, console: Console, current: AgendaItem) -> Desk:
     round_, experts = current.round, [person.expert for person in console.attendees]
     desk = replace(desk, second_round_due=second_round_due(db, desk.steps, round_))
-    if desk.steps.comments:
-        revealed = [*group.revealed_before(db, round_)]
-        revealed += [round_] if round_.state is RoundState.REVEALED else []
-        remarks = tuple(remark for each in revealed for remark in remarks_on(db, each))
-        desk = replace(desk, remarks=remarks if revealed else None)
+    if desk.steps.comments and (
+        round_.state is RoundState.REVEALED or group.revealed_before(db, round_)
+    ):
+        desk = replace(desk, remarks=remarks_on(db, round_))
     if desk.steps.second_round and console.reveal:
         desk = replace(desk, movement=movement_in(db, round_, experts))
     if desk.steps.consensus and (found := deliberation_on(db, round_, experts)):

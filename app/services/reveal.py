@@ -7,12 +7,14 @@ from app.domain.methods import METHODS
 from app.domain.methods.base import Said
 from app.domain.people import alias
 from app.domain.prompt import Prompt
+from app.domain.quantity import Role
 from app.domain.record import without_words
 from app.domain.scenarios import Scenario
 from app.services.answers import family_for
-from app.store import answers
+from app.services.steps import steps_of
+from app.store import answers, group
 from app.store.engine import Db
-from app.store.tables import Expert, Question, Round
+from app.store.tables import Expert, Question, Round, Study
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,24 @@ class Reveal:
     realization: float | None = None
 
 
+def _standing(db: Db, round_: Round) -> dict[int, answers.StoredAnswer]:
+    """Revealed answers that still count for whoever misses a second round. Without them the pool
+    on show would not be the one in the results."""
+    if round_.number == 1 or round_.question.role is Role.SEED:
+        return {}
+    if not steps_of(db.get_one(Study, round_.session.study_id)).second_round:
+        return {}
+    earlier = group.revealed_before(db, round_)
+    return {e: answer for r in earlier for e, answer in answers.round_answers(db, r.id).items()}
+
+
 def round_reveal(db: Db, round_: Round, experts: Sequence[Expert], *, rationales: bool) -> Reveal:
-    given, prompt = answers.round_answers(db, round_.id), Prompt.from_json(round_.prompt)
+    sent, prompt = answers.round_answers(db, round_.id), Prompt.from_json(round_.prompt)
+    given = _standing(db, round_) | sent
     shown = [
         Shown(
             expert.number,
-            alias(expert.number),
+            alias(expert.number) + " (absent)" * (expert.id not in sent),
             METHODS[prompt.method].load(
                 answer.statement if rationales else without_words(answer.statement)
             ),

@@ -13,6 +13,10 @@ keepIslands(document.querySelector("#console"), (slot) => {
   const form = slot.querySelector("[data-answer]");
   const saving = notes ? mountNotes(notes) : form && mountAnswer(form);
   if (saving) savers.push(saving);
+  // A form that the facilitator has just asked for would otherwise open below the fold.
+  if (saving && form && !form.dataset.sent && !document.activeElement.matches("textarea")) {
+    slot.parentElement.scrollIntoView({ block: "nearest" });
+  }
 });
 
 // A move waits for what was typed to be saved. If that takes too long, the outbox has a copy.

@@ -8,6 +8,8 @@ import { post } from "./outbox.js";
 
 const region = document.querySelector("#group");
 const shown = new Set();
+// What was being written when the session moved to another question, in case it comes back.
+const unsent = new Map();
 const isTyping = () => document.activeElement?.matches("textarea, input") && document.activeElement.value;
 
 // On a phone, something new to look at or sign would otherwise appear off the screen.
@@ -23,14 +25,20 @@ async function send(form, submitter) {
   const entries = Object.fromEntries(new FormData(form, submitter));
   const reply = await post(form.action, entries).catch(() => ({ message: "Not sent: there is no connection. Please try again." }));
   form.querySelector(".field-problem").textContent = reply.message ?? "";
-  if (reply.status === 200 && box.value === text) box.value = "";
+  if (reply.status !== 200 || box.value !== text) return;
+  box.value = "";
+  unsent.delete(box.id);
 }
 
 export function followGroup(stream, stage) {
   const idle = () => !stage.querySelector("[data-together]") && !region.firstElementChild;
   const refresh = follow(stream, { region, idle });
   stage.addEventListener("live:swapped", refresh);
-  region.addEventListener("live:swapped", drawAttention);
+  region.addEventListener("input", ({ target }) => unsent.set(target.id, target.value));
+  region.addEventListener("live:swapped", () => {
+    for (const box of region.querySelectorAll("[data-in-place] textarea")) box.value ||= unsent.get(box.id) ?? "";
+    drawAttention();
+  });
   region.addEventListener("submit", (event) => {
     if (event.target.hasAttribute("data-in-place")) {
       event.preventDefault();

@@ -42,6 +42,7 @@ const refresh = follow(stream, { swap: "innerHTML", beforeSwap: leaveForm });
 
 stage.addEventListener("live:swapped", () => {
   mount();
+  if (document.activeElement.matches("#group textarea")) return;
   const heading = stage.querySelector("h1");
   heading?.focus({ preventScroll: true });
   scrollTo(0, 0);

@@ -174,3 +174,18 @@ def test_merging_removing_and_erasing_an_expert(study, join, database_url):
     assert "Plantedname" not in str(every_row(database_url))
     assert study.table("sign-offs")[1]["verdict"] == "disagrees"
     assert study.table("notes")[0]["notes"] == "Expert C said so"
+
+
+def test_sending_an_answers_own_beta_again_keeps_the_sign_offs(study, join):
+    study.add(method="pert")
+    switch_on(study, "consensus")
+    expert, session = join("Someone"), study.start().do("open")
+    entries = {"lowest": 1, "likeliest": 2, "highest": 9}
+    expert.answer(entries)
+    put(session.do("close", "reveal", "consensus"), entries)
+    sign(expert, "agree")
+    put(session, entries)
+    assert [row["agree"] for row in study.table("consensus")] == ["1"]
+    # The PERT mean is (lowest + 4 x likeliest + highest) / 6.
+    pools = read_csv(study.get("/results/question/pools.csv", key="Q1").content)
+    assert (pools[0]["pooling"], float(pools[0]["mean"])) == ("consensus", pytest.approx(3))
