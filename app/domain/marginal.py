@@ -21,6 +21,8 @@ _FROZEN_LEVELS = (
     1.0,
 )
 _NAMED_LEVELS = (0.05, 0.5, 0.75, 0.9, 0.95)
+# Ends the origin of a pool that came with a cloned study.
+INHERITED = ", from an earlier panel"
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,13 @@ class Steps:
     dossier: bool = False
     proposals: bool = True
 
+    # The questions. Of a cross-over's methods A and B, the ordinary results use the counted one.
+    crossover: bool = False
+    crossover_a: str = "chips"
+    crossover_b: str = "hybrid"
+    crossover_counted: str = "a"
+    crossover_seed: int = 0
+
     # After a round.
     comments: bool = False  # IDEA: experts comment, unnamed, on revealed answers.
     second_round: bool = False  # IDEA: each target is asked again, from one's own answer.
@@ -51,6 +58,9 @@ class Steps:
     def follow_a_reveal(self) -> bool:
         """Whether a reveal asks something more of experts."""
         return self.comments or self.second_round or self.consensus
+
+    def method_of(self, arm: str) -> str:
+        return self.crossover_a if arm == "a" else self.crossover_b
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

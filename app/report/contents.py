@@ -7,7 +7,18 @@ from importlib.metadata import version
 
 from app.domain.document import Block, Document, Grid, Heading, Paragraph, Picture
 from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
-from app.report import checks, dependence, items, models, preparation, process, questions, results
+from app.report import (
+    checks,
+    crossover,
+    dependence,
+    group,
+    items,
+    models,
+    preparation,
+    process,
+    questions,
+    results,
+)
 from app.report.blocks import Blocks, moment
 from app.report.source import Source
 from app.store.tables import now
@@ -24,6 +35,12 @@ SECTIONS: list[tuple[str, Callable[[Source], Blocks]]] = [
     ("Evidence", preparation.evidence),
     ("Scores and weights", results.scores),
     ("Pooled results", results.pooled),
+    ("The methods compared", crossover.methods_compared),
+    ("Comments between the rounds", group.comments),
+    ("Who moved", group.who_moved),
+    ("Discussion notes", group.discussion_notes),
+    ("Consensus and sign-off", group.consensus),
+    ("Scorecards", group.scorecards),
     ("Dependence", dependence.dependence),
     ("Results of the other questions", items.other_questions),
     ("Robustness and validation", checks.stored_analyses),

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 
+from app.domain.crossover import ARMS
 from app.domain.document import Heading, Paragraph
 from app.domain.methods import METHODS
 from app.domain.people import alias
+from app.domain.protocols import template_of
 from app.domain.quantity import Role
 from app.domain.rounds import SessionKind
-from app.domain.steps import STEP_FORMS, Steps
+from app.domain.steps import Steps
 from app.domain.table import Cell
 from app.report.blocks import Blocks, authored, figures, moment, table
 from app.report.source import Source
@@ -22,6 +24,27 @@ _SESSIONS = {
     SessionKind.INTERVIEW: "Interview",
     SessionKind.SELF_PACED: "At each expert's own pace",
     SessionKind.IMPORTED: "Imported from a file",
+}
+_STEPS = {
+    "consent": ("Consent", "Experts see no question until they agree to take part."),
+    "declaration": ("Interests", "Experts declare any interests before they answer."),
+    "background": ("Background", "Experts answer questions about themselves."),
+    "training": ("Training", "Lessons on probability, the methods and biases, then practice."),
+    "dossier": ("Evidence", "A dossier is open to experts while they answer."),
+    "crossover": (
+        "Cross-over",
+        "Each quantity is asked by “{a}” and by “{b}”, in a random order that is balanced across "
+        "experts. Cooling-off questions come between, and ratings after. Experts cannot see their "
+        "first answers during the second method.",
+    ),
+    "comments": ("Comments", "After a reveal under aliases, experts comment anonymously."),
+    "second_round": ("Second round", "Targets are asked again, from each expert's own answer."),
+    "consensus": (
+        "Consensus",
+        "After a reveal and discussion, the facilitator enters one answer for the group, and each "
+        "expert says whether they agree with it.",
+    ),
+    "scorecards": ("Scorecards", "Each expert can be shown privately how their seed answers did."),
 }
 
 
@@ -69,9 +92,17 @@ def protocol(source: Source) -> Blocks:
 
 def _steps(steps: Steps) -> Blocks:
     if steps.protocol:
-        yield Paragraph(f"The study started from the protocol template “{steps.protocol}”.")
-    if on := [name.replace("_", " ") for name in STEP_FORMS if getattr(steps, name)]:
-        yield Paragraph(f"Steps that were switched on when this report was made: {', '.join(on)}.")
+        yield Paragraph(f"The study started from the {template_of(steps).label} template.")
+    a, b = (METHODS[steps.method_of(arm)].label for arm in ARMS)
+    yield from table(
+        "The steps that were switched on when this report was made",
+        ["Step", "What it involves"],
+        [
+            [name, text.format(a=a, b=b)]
+            for key, (name, text) in _STEPS.items()
+            if getattr(steps, key)
+        ],
+    )
 
 
 def _sessions(source: Source) -> Blocks:

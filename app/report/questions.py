@@ -14,6 +14,7 @@ from app.domain.numbers import exact
 from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
+from app.domain.rounds import Typist
 from app.domain.table import Cell
 from app.report.blocks import (
     Blocks,
@@ -64,6 +65,8 @@ def every_question(source: Source) -> Blocks:
         prompt = Prompt.from_json(question.prompt)
         rounds = source.rounds.get(question.id, [])
         yield from _wording(prompt, _truth(question, prompt))
+        if not source.ledger.key_in_record(question):
+            yield Paragraph("These answers enter only the comparison of the methods.", "lead")
         if not rounds:
             yield Paragraph("This question has not been asked.", "note")
         pools, drawn = _pools_of(source, question), question.key in source.drawn
@@ -78,8 +81,9 @@ def every_question(source: Source) -> Blocks:
 
 
 def _pools_of(source: Source, question: Question) -> QuestionPools | None:
-    if source.bench and question.prompt["method"] in CONTINUOUS and question.key in source.listed:
-        pools = question_pools(source.bench, question.key)
+    key = source.ledger.key_in_record(question) if question.key in source.listed else ""
+    if source.bench and question.prompt["method"] in CONTINUOUS and key:
+        pools = question_pools(source.bench, key)
         return pools if pools.statements else None
     return None
 
@@ -135,6 +139,8 @@ def _answer_row(
     said = METHODS[prompt.method].load(answer.statement).summary if answer.statement else "Skipped"
     if switched_to := (answer.statement or {}).get("switched_to"):
         said += f" (switched to “{METHODS[switched_to].label}”)"
+    if answer.typed_by is not Typist.EXPERT:
+        said += f" (typed {'partly ' * (answer.typed_by is Typist.BOTH)}by the facilitator)"
     if answer.from_draft:
         said += " (a draft that the facilitator accepted)"
     counted = ledger.counted.get((answer.expert_id, question.id)) is answer
@@ -182,14 +188,18 @@ def _pools(pools: QuestionPools, question: Question, *, drawn: bool) -> Blocks:
         for scheme, pool in bench.results.pools.items()
     ]
     rows += [
-        [POOL_KINDS[kind][0], label, *level_cells(pool.ppf(levels).tolist())]
+        [
+            POOL_KINDS[kind][0],
+            label * (kind != "consensus"),
+            *level_cells(pool.ppf(levels).tolist()),
+        ]
         for kind, pool in kinds.items()
         if kind != "classical"
     ]
     yield from table(
         f"Pools for {key}", ["Way of pooling", "Weights", *level_columns(levels)], rows
     )
-    if kinds:
+    if "family" in kinds:
         fit = pools.family_fit
         yield Paragraph(
             f"The family fitted to the pool is {_described(fit)}. It differs from the linear pool "
@@ -198,7 +208,7 @@ def _pools(pools: QuestionPools, question: Question, *, drawn: bool) -> Blocks:
             * fit.misses,
             "note",
         )
-    if drawn and kinds:
+    if drawn and "classical" in kinds:
         experts = " Thin lines are the experts, coloured as in their ranges."
         yield picture(
             f"The Classical Model's pool for {key}."

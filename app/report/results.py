@@ -122,6 +122,10 @@ def provenance(source: Source) -> Blocks:
     rows = [(name, version(name.lower())) for name in ("Calibrant", "NumPy", "SciPy")]
     if source.bench:
         rows += describe_settings(source.bench)
+    if source.ledger.steps.crossover:
+        rows.append(
+            ("Random seed of the cross-over's order", str(source.ledger.steps.crossover_seed))
+        )
     if has_dependence(source.record):
         rows.append(("Dependence cut-off", source.entries.get("dependence_cutoff", "none")))
     rows += [

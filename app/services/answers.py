@@ -14,6 +14,7 @@ from app.domain.rounds import RoundState, Typist, typist_at
 from app.domain.statement import CURVES
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as, expert_in, require_consent
+from app.services.order import progress_of
 from app.store import answers, sessions
 from app.store.engine import Db
 from app.store.tables import Answer, Draft, Expert, Exposure, Question, Round, now
@@ -48,6 +49,10 @@ def round_for(db: Db, seat: Seat, round_id: int) -> Round:
         or round_.session.expert_id not in (None, seat.expert.id)
     ):
         raise NotFound("This question is not open to you.")
+    # A closed round takes nothing but drafts, which are never turned away.
+    progress = progress_of(db, seat.study, seat.expert, round_.session)
+    if progress and round_.state is not RoundState.CLOSED and not progress.allows(round_):
+        raise NotFound("This question belongs to another part of the study.")
     return round_
 
 

@@ -14,10 +14,11 @@ from app.services.answers import draft_as_answer
 from app.services.consensus import Deliberation, deliberation_on
 from app.services.experts import is_here
 from app.services.movement import Movement, movement_in
+from app.services.order import in_order
 from app.services.reveal import Reveal, revealed_map, round_reveal
 from app.services.sessions import audience, moves_on_offer
 from app.services.steps import steps_of
-from app.store import answers, sessions, studies
+from app.store import answers, sessions
 from app.store.engine import Db
 from app.store.tables import Draft, Expert, Question, Round, Session, Study
 
@@ -92,7 +93,7 @@ def console_for(db: Db, study: Study, session: Session) -> Console:
         if expert in seated and round_id in latest
     }
     by_round, by_expert = Counter(r for r, _ in skips), Counter(e for _, e in skips)
-    questions = studies.questions(db, study.id)
+    questions = in_order(db, study.id, session.expert_id)
     agenda = [
         AgendaItem(q, rounds[q.id], by_round[rounds[q.id].id]) for q in questions if q.id in rounds
     ]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from hashlib import sha256
 
+from app.domain.crossover import WRITTEN, Part, by_method
 from app.domain.errors import Refused
 from app.domain.forms import Entries
 from app.domain.methods import CONTINUOUS, ITEMS, METHODS
@@ -14,8 +15,16 @@ from app.domain.questions import Definition
 from app.domain.rounds import RoundState
 from app.domain.statement import Statement
 from app.services.changes import Staff, changing, log, nudge
-from app.services.questions import definition_of, has_answers, question_in, redefine
+from app.services.questions import (
+    definition_of,
+    has_answers,
+    question_in,
+    redefine,
+    twin_definition,
+    with_twin,
+)
 from app.services.rounds import add_round, advance, first_state
+from app.services.steps import steps_of
 from app.store import answers, group, sessions
 from app.store.engine import Db
 from app.store.tables import Question, Study
@@ -23,7 +32,12 @@ from app.store.tables import Question, Study
 
 def editor_stamp(db: Db, question: Question) -> str:
     """What an editor was opened on. A form with an older stamp would undo what it never showed."""
-    return sha256(repr((definition_of(question), has_answers(db, question))).encode()).hexdigest()
+    return sha256(repr((definition_of(question), is_answered(db, question))).encode()).hexdigest()
+
+
+def is_answered(db: Db, question: Question) -> bool:
+    """In a cross-over, by either method."""
+    return any(has_answers(db, each) for each in with_twin(db, question))
 
 
 def _asks(prompt: Prompt) -> tuple[list[str], object]:
@@ -45,25 +59,49 @@ def edit_question(
                 "This question was edited or answered after you opened this page, so nothing was "
                 "saved. Compare your version with the list of questions, then save again."
             )
-        before = definition_of(question)
-        old, new = before.prompt, definition.prompt
-        _refuse_other_kind(db, question, old, new)
+        before, steps = definition_of(question), steps_of(staff.study)
+        _refuse_other_kind(db, question, before.prompt, definition.prompt)
+        if steps.crossover:
+            _refuse_other_part(question, definition.prompt)
+        if question.part is Part.A:
+            definition = by_method(definition, steps.crossover_a)
         if definition.role is Role.TARGET:
             # A target's editor has no such fields, and the question may become a seed again.
             definition = replace(
                 definition, realization=before.realization, evidence=before.evidence
             )
-        reworded = _asks(old) != _asks(new) and "same_meaning" not in form
-        if reworded:
-            _refuse_revealed_seed(db, question, definition)
-        elif _asks(old) != _asks(new):
-            _refuse_changed_meaning(db, question, old, new)
-        redefine(db, staff.study, question, definition)
-        if old != new:
-            _update_rounds(db, staff.study, question, new, reworded)
+        _, *twins = with_twin(db, question)
+        reworded = _revise(db, staff.study, question, definition, form)
+        for twin in twins:
+            _revise(db, staff.study, twin, twin_definition(steps, question), form)
         _log_changes(db, staff, question.key, before, definition, reworded)
         nudge(staff.study)
-        return reworded and has_answers(db, question)
+        return reworded and is_answered(db, question)
+
+
+def _revise(
+    db: Db, study: Study, question: Question, definition: Definition, form: Entries
+) -> bool:
+    """Returns whether the question was reworded."""
+    old, new = Prompt.from_json(question.prompt), definition.prompt
+    reworded = _asks(old) != _asks(new) and "same_meaning" not in form
+    if reworded:
+        _refuse_revealed_seed(db, question, definition)
+    elif _asks(old) != _asks(new):
+        _refuse_changed_meaning(db, question, old, new)
+    redefine(db, study, question, definition)
+    if old != new:
+        _update_rounds(db, study, question, new, reworded)
+    return reworded
+
+
+def _refuse_other_part(question: Question, new: Prompt) -> None:
+    if question.part is Part.B:
+        raise Refused("This copy follows its question. Edit that from the list of questions.")
+    rates = question.part not in (*WRITTEN, Part.COOLING)
+    crossed = question.part is Part.A
+    if crossed != (new.method in CONTINUOUS) or (rates and new.method != question.prompt["method"]):
+        raise Refused("In a cross-over this question keeps its kind. Add a new question instead.")
 
 
 def _refuse_other_kind(db: Db, question: Question, old: Prompt, new: Prompt) -> None:

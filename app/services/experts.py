@@ -12,6 +12,7 @@ from app.domain.people import LinkKind, alias
 from app.domain.preparation import has_declined, may_take_part
 from app.services import links
 from app.services.changes import Staff, changing, log, nudge
+from app.services.order import allocate, keep_first_order
 from app.services.steps import steps_of
 from app.store import accounts, answers, preparation, sessions, studies
 from app.store.engine import Db
@@ -121,6 +122,7 @@ def insert_experts(
     study.aliases_used += len(names)
     db.add_all(experts)
     db.flush()
+    allocate(db, study)
     return [(expert, *_issue_seat(db, key, expert)) for expert in experts]
 
 
@@ -205,6 +207,7 @@ def set_removed(db: Db, staff: Staff, expert_id: int, removed: bool) -> None:
         expert = expert_in(db, staff.study, expert_id)
         _refuse_mid_interview(db, expert)
         expert.removed = removed
+        allocate(db, staff.study)
         nudge(staff.study)
         log(db, staff, f"{'Removed' if removed else 'Restored'} {alias(expert.number)}")
 
@@ -218,8 +221,10 @@ def merge_experts(db: Db, staff: Staff, source_id: int, target_id: int) -> None:
         _refuse_mid_interview(db, source)
         if has_declined(source.progress) or has_declined(target.progress):
             raise Refused("One of these seats has declined to take part. Remove it instead.")
+        keep_first_order(db, source, target)
         answers.move_records(db, source, target)
         preparation.move_preparation(db, source, target)
         db.delete(source)
+        allocate(db, staff.study)
         nudge(staff.study)
         log(db, staff, f"Merged {alias(source.number)} into {alias(target.number)}")

@@ -1,9 +1,10 @@
 """The analyst's read model: which answers count, and every answer ever given as a table."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 
+from app.domain.crossover import ARMS, Part, twin_key
 from app.domain.methods import CONTINUOUS, METHODS
 from app.domain.numbers import rounded
 from app.domain.panel import level_column
@@ -13,15 +14,17 @@ from app.domain.quantity import Role
 from app.domain.record import Agreed, OtherQuestion, Record, RecordedQuestion, scoring_levels
 from app.domain.rounds import RoundState
 from app.domain.statement import Statement
+from app.domain.steps import Steps
 from app.domain.table import Cell, Table
 from app.services.changes import Staff
 from app.services.consensus import study_proposals
 from app.services.questions import definition_of
 from app.services.scoring_settings import listed
+from app.services.steps import steps_of
 from app.store import answers, sessions, studies
 from app.store.answers import StoredAnswer
 from app.store.engine import Db
-from app.store.tables import Expert, Question, Round
+from app.store.tables import Expert, Question, Round, Study
 
 # A bench recomputes at each change of setting, and a large study takes seconds to read.
 _REMEMBERED = 3
@@ -42,9 +45,18 @@ class Ledger:
     excluded: dict[int, str]
     drafted: set[int]
     consensus: dict[str, Agreed]
+    steps: Steps
+
+    def key_in_record(self, question: Question) -> str:
+        """Of a cross-over's two copies one enters the record, under the name that the facilitator
+        gave. The other has no key there."""
+        if question.part in ARMS and question.part != self.steps.crossover_counted:
+            return ""
+        suffix = twin_key("", self.steps.crossover_b) if question.part is Part.B else ""
+        return question.key.removesuffix(suffix)
 
 
-def _read_ledger(db: Db, study_id: int) -> Ledger:
+def read_ledger(db: Db, study_id: int) -> Ledger:
     # Answers are read first, so that whatever they refer to is there when it is read.
     given = answers.study_answers(db, study_id)
     rounds = {round_.id: round_ for round_ in sessions.rounds(db, study_id)}
@@ -71,7 +83,8 @@ def _read_ledger(db: Db, study_id: int) -> Ledger:
         else:
             counted[place] = answer
     drafted, agreed = answers.late_drafted(db, study_id), _agreed(db, study_id)
-    return Ledger(experts, questions, rounds, given, counted, excluded, drafted, agreed)
+    steps = steps_of(db.get_one(Study, study_id))
+    return Ledger(experts, questions, rounds, given, counted, excluded, drafted, agreed, steps)
 
 
 def _agreed(db: Db, study_id: int) -> dict[str, Agreed]:
@@ -92,13 +105,30 @@ def names_for(db: Db, staff: Staff) -> dict[int, str]:
 
 
 def read_record(db: Db, staff: Staff) -> Record:
-    return _record(_read_ledger(db, staff.study.id), names_for(db, staff))
+    return _record(read_ledger(db, staff.study.id), names_for(db, staff))
 
 
 def read_in_full(db: Db, study_id: int) -> tuple[Ledger, Record]:
     """Every answer, and the record under aliases, from one reading so that the two agree."""
-    ledger = _read_ledger(db, study_id)
+    ledger = read_ledger(db, study_id)
     return ledger, _record(ledger, {})
+
+
+def records_by_method(ledger: Ledger, names: dict[int, str]) -> list[Record]:
+    """A cross-over's records for methods A and B. Each holds only answers that have a partner in
+    the other, so that a difference is not one of who answered."""
+    arms = [replace(ledger, steps=replace(ledger.steps, crossover_counted=arm)) for arm in ARMS]
+    stated = [place for place, answer in ledger.counted.items() if answer.statement]
+    named = [
+        {(e, q): (e, arm.key_in_record(ledger.questions[q])) for e, q in stated} for arm in arms
+    ]
+    both = set(named[0].values()) & set(named[1].values())
+    return [
+        _record(
+            replace(arm, counted={p: ledger.counted[p] for p in stated if own[p] in both}), names
+        )
+        for arm, own in zip(arms, named, strict=True)
+    ]
 
 
 def record_for(db: Db, staff: Staff) -> Record:
@@ -115,10 +145,10 @@ def record_for(db: Db, staff: Staff) -> Record:
     return record
 
 
-def _recorded(question: Question) -> RecordedQuestion:
+def _recorded(question: Question, key: str) -> RecordedQuestion:
     defined = definition_of(question)
     return RecordedQuestion(
-        defined.key,
+        key,
         defined.prompt.text,
         defined.prompt.quantity,
         defined.realization if defined.role is Role.SEED else None,
@@ -129,7 +159,8 @@ def _recorded(question: Question) -> RecordedQuestion:
 
 
 def _record(ledger: Ledger, names: dict[int, str]) -> Record:
-    asked = [q for q in ledger.questions.values() if q.role is not Role.PRACTICE]
+    keys = {id_: ledger.key_in_record(q) for id_, q in ledger.questions.items()}
+    asked = [q for q in ledger.questions.values() if q.role is not Role.PRACTICE and keys[q.id]]
     questions = [question for question in asked if question.prompt["method"] in CONTINUOUS]
     continuous = {question.id for question in questions}
     given = {place: answer for place, answer in ledger.counted.items() if answer.statement}
@@ -148,13 +179,13 @@ def _record(ledger: Ledger, names: dict[int, str]) -> Record:
         levels,
         tuple(expert.number for expert in experts),
         {e.number: e.subgroup for e in ledger.experts.values() if e.id in anyone},
-        tuple(map(_recorded, questions)),
+        tuple(_recorded(question, keys[question.id]) for question in questions),
         statements,
         _notes(ledger, levels, [questions[q].key for q in other]),
         {place: answer.rationale for place, answer in placed.items() if answer.rationale},
         names,
         tuple(_other(ledger, question) for question in asked if question.id not in continuous),
-        {q.key: ledger.consensus[q.key] for q in questions if q.key in ledger.consensus},
+        {keys[q.id]: ledger.consensus[q.key] for q in questions if q.key in ledger.consensus},
     )
 
 
@@ -175,7 +206,8 @@ def _notes(ledger: Ledger, levels: tuple[float, ...], other_levels: list[str]) -
         return [question.key for question in ledger.questions.values() if question.id in ids]
 
     questions = ledger.questions.values()
-    unknown = [q.key for q in questions if q.role is Role.SEED and q.realization is None]
+    seeds = [q for q in questions if q.role is Role.SEED and q.part is not Part.B]
+    unknown = [seed.key for seed in seeds if seed.realization is None]
     last = {
         (r.session_id, r.question_id): r.id
         for r in ledger.rounds.values()
@@ -197,7 +229,16 @@ def _notes(ledger: Ledger, levels: tuple[float, ...], other_levels: list[str]) -
         "Seeds with no realization yet are not scored": unknown,
         f"Answers given at other levels are read off at {percents}": other_levels,
     }
-    return tuple(f"{text}: {listed(names)}." for text, names in notes.items() if names)
+    lines = tuple(f"{text}: {listed(names)}." for text, names in notes.items() if names)
+    return (_crossover_note(ledger.steps), *lines) if ledger.steps.crossover else lines
+
+
+def _crossover_note(steps: Steps) -> str:
+    label = CONTINUOUS[steps.method_of(steps.crossover_counted)].label
+    return (
+        f"This is a cross-over. These results use only the answers by “{label}”. "
+        "The other method's are in the comparison of the methods."
+    )
 
 
 def _counted_as(counted: bool, in_panel: bool, statement: object) -> str:
@@ -209,7 +250,7 @@ def _counted_as(counted: bool, in_panel: bool, statement: object) -> str:
 
 def every_answer(db: Db, staff: Staff) -> Table:
     """Every revision in every round. The rows marked as counted make an answers table."""
-    ledger, names = _read_ledger(db, staff.study.id), names_for(db, staff)
+    ledger, names = read_ledger(db, staff.study.id), names_for(db, staff)
     record = _record(ledger, names)
     spans = {question.key: record.span(q) for q, question in enumerate(record.questions)}
     prompts = {id_: Prompt.from_json(round_.prompt) for id_, round_ in ledger.rounds.items()}
@@ -223,7 +264,8 @@ def every_answer(db: Db, staff: Staff) -> Table:
         # A counted row carries today's wording and limits, so that all such rows agree.
         shown = current[question.id] if counted else prompt
         statement = METHODS[prompt.method].load(answer.statement) if answer.statement else None
-        quantity, span = shown.quantity, spans.get(question.key) if counted else None
+        key = ledger.key_in_record(question)
+        quantity, span = shown.quantity, spans.get(key) if counted else None
         values = (
             statement.quantiles(record.levels, quantity, span)
             if isinstance(statement, Statement)
@@ -234,7 +276,7 @@ def every_answer(db: Db, staff: Staff) -> Table:
             *(question.key, question.role.value, round_.session.number, round_.number),
             (answer.statement or {}).get("switched_to") or prompt.method,
             "accepted draft" if answer.from_draft else "answered" if statement else "skipped",
-            _counted_as(counted, expert.number in scored and question.key in spans, statement),
+            _counted_as(counted, expert.number in scored and key in spans, statement),
             "" if counted else ledger.excluded.get(answer.id, "revised"),
             *values,
             statement.summary if statement else "",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from app.domain.crossover import Part
 from app.domain.errors import NotFound, Refused
 from app.domain.methods import CONTINUOUS
 from app.domain.people import alias
@@ -58,7 +59,7 @@ def _seeds(db: Db, study: Study) -> list[Question]:
 def standings(db: Db, staff: Staff) -> list[Standing]:
     record = record_for(db, staff)
     cards, given = make_scorecards(record), group.scorecards(db, staff.study.id)
-    seeds = {seed.key for seed in _seeds(db, staff.study)}
+    seeds = {seed.key for seed in _seeds(db, staff.study) if seed.part is not Part.B}
     answered = {(record.numbers[e], record.questions[q].key) for e, q in record.statements}
 
     def standing(expert: Expert) -> Standing:

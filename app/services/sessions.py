@@ -11,6 +11,7 @@ from app.domain.rounds import Move, RoundState, SessionKind, Sweep, moves
 from app.domain.steps import Steps
 from app.services.changes import Staff, changing, log
 from app.services.experts import expert_in, is_here
+from app.services.order import allocate, in_order, progress_of
 from app.services.questions import question_in
 from app.services.rounds import add_round, advance, first_state
 from app.services.steps import steps_of
@@ -53,7 +54,7 @@ def insert_session(
     db: Db, study: Study, kind: SessionKind, expert_id: int | None = None
 ) -> tuple[Session, list[Round]]:
     """A session with a round for each question, within the caller's transaction."""
-    questions = studies.questions(db, study.id)
+    questions = in_order(db, study.id, expert_id)
     session = Session(
         study_id=study.id,
         number=len(sessions.sessions(db, study.id)) + 1,
@@ -76,6 +77,12 @@ def start_session(db: Db, staff: Staff, kind: SessionKind, expert_id: int | None
         for check in checklist(study, questions, panel):
             if check.required and not check.done:
                 raise Refused(f"The study is not ready. {check.text}")
+        if kind is SessionKind.PANEL and steps_of(study).crossover:
+            raise Refused(
+                "In a cross-over each expert has their own order, so the panel cannot be taken "
+                "through it together. Leave the study open, or hold one-to-one sessions."
+            )
+        allocate(db, study)
         expert = expert_in(db, study, expert_id or 0) if kind is SessionKind.INTERVIEW else None
         if expert and expert.removed:
             raise Refused(f"{expert.name} has been removed from the panel.")
@@ -138,13 +145,26 @@ def make_move(db: Db, staff: Staff, session_id: int, step: int, move: Move) -> N
         round_ = sessions.latest_round(db, session.id, session.question_id)
         if round_ is None:
             raise Refused("Choose a question first.")
-        later = studies.questions(db, staff.study.id)[round_.question.position + 1 :]
+        agenda = in_order(db, staff.study.id, session.expert_id)
+        later = agenda[agenda.index(round_.question) + 1 :]
         if move not in moves_on_offer(db, staff.study, round_, last=not later):
             raise Refused(f"That cannot be done while the round is {round_.state}.")
         if move is Move.NEXT:
             session.question_id = later[0].id
         else:
             _apply(db, staff, session, round_, move)
+            if session.expert_id and move is not Move.CLOSE:
+                _refuse_out_of_order(db, staff.study, session, round_)
+
+
+def _refuse_out_of_order(db: Db, study: Study, session: Session, round_: Round) -> None:
+    db.flush()
+    progress = progress_of(db, study, db.get_one(Expert, session.expert_id), session)
+    if progress and not progress.allows(round_):
+        raise Refused(
+            "That would break this expert's cross-over order. Take the agenda from the top: a part "
+            "opens when the one before is done, and reveals wait until the ratings have begun."
+        )
 
 
 def _apply(db: Db, staff: Staff, session: Session, round_: Round, move: Move) -> None:

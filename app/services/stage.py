@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from zlib import crc32
 
+from app.domain.crossover import PERIODS
 from app.domain.people import alias
 from app.domain.preparation import next_step
 from app.domain.prompt import Prompt
@@ -11,6 +12,7 @@ from app.domain.rounds import RoundState, SessionKind, Typist, typist_at
 from app.domain.scenarios import Scenario
 from app.services.answers import FINAL, family_for, final_since
 from app.services.experts import Seat
+from app.services.order import Progress, progress_of
 from app.services.phases import group_tasks
 from app.services.practice import tells_truth
 from app.services.reveal import Reveal, revealed_map, round_reveal
@@ -57,11 +59,16 @@ class Item:
     text: str
     status: str
     to_do: bool
+    number: int
+    period: str = ""
 
 
 @dataclass(frozen=True)
 class Stage:
-    """`screen` is before, lobby, question, list or ended. A new `key` redraws the page."""
+    """`screen` is before, lobby, question, list or ended. A new `key` redraws the page.
+
+    `period` names the part of a cross-over that the question is in.
+    """
 
     screen: str
     key: str
@@ -76,6 +83,7 @@ class Stage:
     items: list[Item] = field(default_factory=list)
     drafts_left: int = 0
     interview: bool = False
+    period: str = ""
 
 
 def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
@@ -96,10 +104,14 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
     round_ = sessions.latest_round(
         db, session.id, question_id if self_paced else session.question_id
     )
+    progress = progress_of(db, study, expert, session)
+    if progress and round_ and not progress.allows(round_):
+        round_ = None
     if round_ is None and self_paced:
-        items = list_items(db, seat, session, set(drafts))
+        items = list_items(db, seat, session, set(drafts), progress)
         key = _steady_key(seat, items) or key
-        return replace(stage, screen="list", key=key, self_paced=True, items=items)
+        count = len(progress.questions if progress else items)
+        return replace(stage, screen="list", key=key, self_paced=True, items=items, count=count)
     if round_ is None or round_.state is RoundState.WAITING:
         return replace(stage, drafts_left=len(drafts))
 
@@ -116,7 +128,8 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
         self_paced=self_paced,
         interview=session.expert_id is not None,
         question_id=question.id,
-        position=question.position + 1,
+        position=(progress.questions.index(question) if progress else question.position) + 1,
+        period=PERIODS[progress.period(question)] if progress else "",
         count=studies.count_questions(db, study.id),
         asked=asked,
         drafts_left=0 if self_paced else len(drafts),
@@ -181,14 +194,19 @@ def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft |
     return replace(asked, reveal=replace(reveal, realization=round_.shown_realization))
 
 
-def list_items(db: Db, seat: Seat, session: Session, drafted: set[int]) -> list[Item]:
+def list_items(
+    db: Db, seat: Seat, session: Session, drafted: set[int], progress: Progress | None
+) -> list[Item]:
     rounds = sessions.latest_rounds(db, session.id)
     skips = answers.skips(db, session.id, expert_id=seat.expert.id)
     seen = answers.exposures(db, seat.study.id, expert_id=seat.expert.id)
     tasks = group_tasks(db, steps_of(seat.study), session, seat.expert)
     items = []
-    for question in studies.questions(db, seat.study.id):
+    questions = progress.questions if progress else studies.questions(db, seat.study.id)
+    for number, question in enumerate(questions, start=1):
         round_ = rounds[question.id]
+        if progress and not progress.allows(round_):
+            continue
         skipped = skips.get((round_.id, seat.expert.id))
         final = question.role is Role.SEED and (seat.expert.id, question.id) in seen
         if round_.state is not RoundState.OPEN or final:
@@ -200,7 +218,8 @@ def list_items(db: Db, seat: Seat, session: Session, drafted: set[int]) -> list[
         to_do = status in ("to do", "not sent")
         if status in ("to do", "revealed") and round_.id in tasks:
             status, to_do = tasks[round_.id], True
-        items.append(Item(question.id, round_.prompt["text"], status, to_do))
+        period = PERIODS[progress.period(question)] if progress else ""
+        items.append(Item(question.id, round_.prompt["text"], status, to_do, number, period))
     return items
 
 

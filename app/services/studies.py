@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.domain.crossover import WRITTEN
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
+from app.domain.marginal import INHERITED
 from app.domain.methods import CONTINUOUS
+from app.domain.methods.dependence import Dependence
 from app.domain.people import AccountRole, LinkKind
 from app.domain.quantity import Role
 from app.domain.table import Table
@@ -61,23 +64,16 @@ def new_study(db: Db, key: bytes, account: Account, title: str, description: str
     return staff
 
 
-def _read_details(entries: Entries) -> tuple[str, str]:
-    fields = Fields(entries)
+def read_details(fields: Fields) -> tuple[str, str]:
     title = fields.text("title", needed="Give the study a title.")
     description = fields.text("description", longest=MAX_TEXT)
     fields.finish()
     return title, description
 
 
-def create_study(db: Db, key: bytes, account: Account, entries: Entries) -> Study:
-    staff = new_study(db, key, account, *_read_details(entries))
-    db.commit()
-    return staff.study
-
-
 def describe_study(db: Db, staff: Staff, entries: Entries) -> None:
     with changing(db, staff.study):
-        staff.study.title, staff.study.description = _read_details(entries)
+        staff.study.title, staff.study.description = read_details(Fields(entries))
         nudge(staff.study)
 
 
@@ -109,6 +105,7 @@ def _check(done: bool, required: bool, page: str, if_done: str, otherwise: str) 
 
 
 def checklist(study: Study, questions: Sequence[Question], experts: int) -> list[Check]:
+    questions = [question for question in questions if question.part in WRITTEN]
     every_seed = [question for question in questions if question.role is Role.SEED]
     seeds = [seed for seed in every_seed if seed.prompt["method"] in CONTINUOUS]
     unknown = [seed.key for seed in every_seed if seed.realization is None]
@@ -141,7 +138,19 @@ def checklist(study: Study, questions: Sequence[Question], experts: int) -> list
             f"Enter the realization of {', '.join(unknown)}. It can wait until after the session."
         )
         checks.append(Check(False, False, text, "questions"))
+    if inherited := [question.key for question in questions if _is_inherited(question)]:
+        text = (
+            f"An earlier panel's pooled numbers word {', '.join(inherited)}. To use this panel's, "
+            "freeze them again once it has answered."
+        )
+        checks.append(Check(False, False, text, "questions"))
     return checks
+
+
+def _is_inherited(question: Question) -> bool:
+    options = question.prompt["options"]
+    paired = question.prompt["method"] == Dependence.key
+    return paired and any(options[side]["origin"].endswith(INHERITED) for side in "xy")
 
 
 def note_export(db: Db, staff: Staff, name: str) -> None:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import and_, bindparam, delete, func, or_, select, update
 
+from app.domain.crossover import WRITTEN
 from app.domain.people import AccountRole, LinkKind
 from app.store.engine import CHANNEL, Db
 from app.store.tables import Account, Event, Expert, Link, Member, Question, Study, now
@@ -52,7 +53,9 @@ def studies_for(
 
 def sizes(db: Db, study_ids: Collection[int]) -> tuple[dict[int, int], dict[int, int]]:
     """The numbers of questions and of experts in each study."""
-    asked = select(Question.study_id, func.count()).where(Question.study_id.in_(study_ids))
+    asked = select(Question.study_id, func.count()).where(
+        Question.study_id.in_(study_ids), Question.part.in_(WRITTEN)
+    )
     seated = select(Expert.study_id, func.count()).where(
         Expert.study_id.in_(study_ids), ~Expert.removed
     )

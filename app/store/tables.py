@@ -8,6 +8,7 @@ from sqlalchemy import JSON, Double, Enum, ForeignKey, Index, MetaData, Text, Un
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from app.domain.analyses import AnalysisKind, AnalysisState
+from app.domain.crossover import Part
 from app.domain.evidence import EvidenceState
 from app.domain.people import AccountRole, LinkKind
 from app.domain.preparation import Outcome
@@ -125,6 +126,7 @@ class Question(Base):
     position: Mapped[int]
     key: Mapped[str]
     role: Mapped[Role]
+    part: Mapped[Part] = mapped_column(default=Part.ONCE)
     prompt: Mapped[Json]
     family: Mapped[str | None]
     realization: Mapped[float | None]
@@ -148,6 +150,7 @@ class Expert(Base):
     name: Mapped[str]
     subgroup: Mapped[str] = mapped_column(default="")
     removed: Mapped[bool] = mapped_column(default=False)
+    starts_with: Mapped[Part | None]  # Their first method in a cross-over.
     progress: Mapped[Json] = mapped_column(default=dict)
     stage_revision: Mapped[int] = mapped_column(default=0)
     seen_at: Mapped[datetime | None]

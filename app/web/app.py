@@ -14,7 +14,16 @@ from app.settings import Settings
 from app.store.engine import open_database, open_engine
 from app.web import access, assets, observer
 from app.web.account import entry, home, team
-from app.web.analyst import analyses, files, importing, models, question, report, results
+from app.web.analyst import (
+    analyses,
+    comparison,
+    files,
+    importing,
+    models,
+    question,
+    report,
+    results,
+)
 from app.web.analyst import background as background_results
 from app.web.analyst import dependence as dependence_results
 from app.web.analyst import items as item_results
@@ -55,7 +64,7 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.seated, "/seat/{link_id:id}", [expert_group.router]),
     (access.facilitator, _STUDY, [group.router, scorecards.router]),
     (access.member, _STUDY, [dependence_results.router, item_results.router]),
-    (access.member, _STUDY, [report.router]),
+    (access.member, _STUDY, [report.router, comparison.router]),
     (access.member, _STUDY, [models.router]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),
     (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),

@@ -23,6 +23,8 @@ from app.domain.methods import CONTINUOUS, ITEMS, METHODS
 from app.domain.numbers import exact, rounded, rounded_apart
 from app.domain.people import alias
 from app.domain.preparation import background_questions, checklist, may_take_part, standing
+from app.domain.protocols import TEMPLATES as PROTOCOLS
+from app.domain.protocols import suited_session
 from app.domain.scenarios import EFFECTS
 from app.domain.statement import CURVES
 from app.domain.switching import ways
@@ -85,6 +87,8 @@ _templates.globals |= {
     "alias": alias,
     "zip": zip,
     "steps_of": steps_of,
+    "protocols": PROTOCOLS,
+    "suited_session": suited_session,
     "steps_before": checklist,
     "may_take_part": may_take_part,
     "background_questions": background_questions,

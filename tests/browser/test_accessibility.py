@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from app.paths import TEMPLATES
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.cast import Expert, Study, chances, chips, find, quantiles
+from tests.crossover import finished_crossover
 from tests.group import observers_link, use_every_step
 from tests.preparation import prepare, propose
 from tests.server import wait_for
@@ -31,6 +32,7 @@ STAFF_PAGES = {
     "facilitator/merge_maps": "{study}/dependence/14/map",
     "analyst/dependence": "{study}/results/dependence",
     "facilitator/protocol": "{study}/protocol",
+    "analyst/comparison": "{crossed}/results/crossover",
     "analyst/items": "{study}/results/other",
     "facilitator/preparation": "{study}/protocol/record",
     "facilitator/background": "{study}/background/new",
@@ -109,10 +111,10 @@ def test_staff_pages(open_page, owner, connect, example, device, theme):
     check = example.post("/analyses", check="seeds").url.path
     wait_for(lambda: owner.get(f"{check}/progress").status_code == 204, "the check")
     owner.post("/team/invitations", data={"role": "analyst"})
-    empty = Study(owner)
+    empty, crossed = Study(owner), finished_crossover(owner, connect)
     page, faults = open_page(device, like=owner, color_scheme=theme), []
     for address in STAFF_PAGES.values():
-        assert page.goto(address.format(study=example.url, empty=empty.url)).ok
+        assert page.goto(address.format(study=example.url, empty=empty.url, crossed=crossed.url)).ok
         faults += faults_on(page)
     page.goto("/import")
     template = owner.get("/import/templates/answers.csv").content

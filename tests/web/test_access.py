@@ -42,7 +42,8 @@ ROUTES = [
     ({"expert"}, SEAT + "/background/{key}", "POST /feedback /draft /answer"),
     ({"expert"}, SEAT + "/training/{number}", "POST /feedback /answer"),
     ({"expert"}, SEAT, "POST /withdraw"),
-    (MEMBERS, STUDY, "GET /results/background"),
+    (MEMBERS, STUDY, "GET /results/background /results/crossover"),
+    (FACILITATORS, STUDY, "POST /clone"),
     (FACILITATORS, STUDY, "GET /protocol/record /background/new /background/{key}"),
     (FACILITATORS, STUDY + "/background", "POST /new /{key} /{key}/delete"),
     (FACILITATORS, STUDY + "/evidence", "GET . /waiting /new /{evidence_id} /{evidence_id}/file"),
@@ -130,8 +131,8 @@ TABLES = {
     "/static/": ["icon.svg"],
 }
 TABLES["/files/"] += GROUP_TABLES
-# These answer 404 to an expert who has not been shown the thing, as here.
-NOT_YET = ("/reveal", "/truth", "/comment", "/discussed", "/sign", "/scorecard")
+# These answer 404 where, as here, an expert has not been shown the thing or a study lacks it.
+NOT_YET = ("/reveal", "/truth", "/comment", "/discussed", "/sign", "/scorecard", "/crossover")
 
 NOTE = "Plantednote"
 MARKUP = "<b onload=x>"

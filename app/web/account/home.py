@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Invalid
-from app.services import accounts, example, studies
+from app.services import accounts, example, starting
 from app.web.access import LOGIN_COOKIE, Creator, SignedIn, remember_login, set_cookie
 from app.web.rendering import form_again, page, redirect
 from app.web.site import DbHandle, LinkKey, Posted
@@ -43,7 +43,7 @@ def create_study(
     request: Request, db: DbHandle, key: LinkKey, account: Creator, entries: Posted
 ) -> Response:
     try:
-        study = studies.create_study(db, key, account, entries)
+        study = starting.create_study(db, key, account, entries)
     except Invalid as refusal:
         return form_again(request, "account/new_study.html", entries, refusal)
     return redirect(request, f"/studies/{study.id}/questions")

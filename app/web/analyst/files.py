@@ -17,15 +17,18 @@ from app.services import archives
 from app.services.background import background_table
 from app.services.bench import RESULT_TABLES, fits_table
 from app.services.changes import Staff
+from app.services.comparison import COMPARISON_TABLES
 from app.services.dependence import analyse_dependence, has_dependence
 from app.services.dependence_tables import DEPENDENCE_TABLES
 from app.services.group_tables import GROUP_TABLES, group_tables
 from app.services.items import kept_answers
 from app.services.record import every_answer
+from app.services.steps import steps_of
 from app.services.studies import log_table, note_export
 from app.store.engine import Db
 from app.web.access import Facilitator, Member
 from app.web.analyst.bench import Asked, BenchAsked
+from app.web.analyst.comparison import comparison_for
 from app.web.rendering import csv_download, download, page
 from app.web.site import DbHandle
 
@@ -63,6 +66,8 @@ def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response
         made = RESULT_TABLES[name](asked.bench())
     elif name in GROUP_TABLES:
         made = GROUP_TABLES[name](db, staff)
+    elif name in COMPARISON_TABLES:
+        made = COMPARISON_TABLES[name](comparison_for(db, staff, asked.entries))
     elif name in ITEM_TABLES:
         made = ITEM_TABLES[name](kept_answers(asked.record, asked.entries))
     elif name in DEPENDENCE_TABLES:
@@ -88,6 +93,9 @@ def workbook(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
         kept = kept_answers(asked.record, asked.entries)
         sheets |= {name: make(kept) for name, make in ITEM_TABLES.items()}
     sheets |= group_tables(db, staff)
+    if steps_of(staff.study).crossover:
+        both = comparison_for(db, staff, asked.entries)
+        sheets |= {name: make(both) for name, make in COMPARISON_TABLES.items()}
     note_export(db, staff, "the workbook")
     return download(write_workbook(sheets), f"{staff.study.title}.xlsx", _XLSX)
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Invalid
 from app.domain.steps import Steps
+from app.services.crossover import edit_crossover
 from app.services.preparation import consent_summary
 from app.services.steps import edit_step, steps_of
 from app.store import studies
@@ -47,7 +48,10 @@ def save_step(
     request: Request, db: DbHandle, staff: Facilitator, step: str, entries: Posted
 ) -> Response:
     try:
-        edit_step(db, staff, step, entries)
+        if step == "crossover":
+            edit_crossover(db, staff, entries)
+        else:
+            edit_step(db, staff, step, entries)
     except Invalid as refusal:
         steps = steps_of(staff.study)
         return form_again(request, _PAGE, _entries(steps) | entries, refusal, steps=steps)

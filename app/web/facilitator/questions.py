@@ -6,16 +6,19 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
 from app.domain.answers import read_rationale, read_statement
+from app.domain.crossover import WRITTEN, Part
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Fields
 from app.domain.methods import CONTINUOUS, EDITABLE, METHODS
+from app.domain.protocols import template_of
 from app.domain.quantity import Role
 from app.domain.questions import definition_entries, read_definition
 from app.services import questions
 from app.services.changes import Staff
-from app.services.editing import edit_question, editor_stamp
+from app.services.editing import edit_question, editor_stamp, is_answered
 from app.services.questions import definition_of, question_in
 from app.services.stage import Asked
+from app.services.steps import steps_of
 from app.store import answers, studies
 from app.store.engine import Db
 from app.web.access import Facilitator
@@ -42,19 +45,21 @@ def _list_url(staff: Staff) -> str:
 @router.get("")
 def list_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
     answered, _ = answers.answer_counts(db, staff.study.id)
-    listed = [
-        (q.id, definition_of(q), answered.get(q.id, 0))
-        for q in studies.questions(db, staff.study.id)
-    ]
-    return page(request, "facilitator/questions.html", questions=listed)
+    every = studies.questions(db, staff.study.id)
+    listed = [(q.id, definition_of(q), answered.get(q.id, 0)) for q in every if q.part in WRITTEN]
+    extra = [q for q in every if q.part not in (*WRITTEN, Part.B)]
+    return page(request, "facilitator/questions.html", questions=listed, extra=extra)
 
 
 @router.get("/new")
 def new_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
     """Starts from the last question's method, since a study usually keeps to one."""
     earlier = [q for q in studies.questions(db, staff.study.id) if q.prompt["method"] in CONTINUOUS]
-    last = definition_entries(definition_of(earlier[-1])) if earlier else {}
+    earlier = [question for question in earlier if question.part is not Part.B]
+    steps = steps_of(staff.study)
+    last = definition_entries(definition_of(earlier[-1])) if earlier else template_of(steps).editor
     entries = {name: last[name] for name in _CARRIED_OVER if name in last}
+    entries |= {"method": steps.crossover_a} if steps.crossover else {}
     return page(request, _EDITOR, entries=entries, question=None, answered=False)
 
 
@@ -80,7 +85,7 @@ def editing(db: Db, staff: Staff, question_id: int) -> dict[str, Any]:
     question = question_in(db, staff.study, question_id)
     return {
         "question": question,
-        "answered": questions.has_answers(db, question),
+        "answered": is_answered(db, question),
         "stamp": editor_stamp(db, question),
     }
 
@@ -88,6 +93,9 @@ def editing(db: Db, staff: Staff, question_id: int) -> dict[str, Any]:
 @router.get("/{question_id:id}")
 def edit_page(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
     context = editing(db, staff, question_id)
+    if context["question"].part is Part.B:
+        written, _ = questions.with_twin(db, context["question"])
+        return redirect(request, f"{_list_url(staff)}/{written.id}")
     definition = definition_of(context["question"])
     if definition.prompt.method not in EDITABLE:
         editor = METHODS[definition.prompt.method].editor

@@ -6,14 +6,14 @@ from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Invalid
 from app.domain.people import AccountRole
-from app.services import studies
+from app.services import starting, studies
 from app.services.changes import Staff
 from app.store.accounts import all_accounts
 from app.store.engine import Db
 from app.store.studies import members
-from app.web.access import Facilitator
+from app.web.access import Creator, Facilitator
 from app.web.rendering import form_again, page, redirect
-from app.web.site import DbHandle, Posted, whole
+from app.web.site import DbHandle, LinkKey, Posted, whole
 
 router = APIRouter()
 
@@ -50,6 +50,20 @@ def set_member(request: Request, db: DbHandle, staff: Facilitator, entries: Post
     role = studies.STUDY_ROLES.get(entries.get("role", ""))
     studies.set_member(db, staff, whole(entries.get("account")), role)
     return redirect(request, f"/studies/{staff.study.id}/settings", "The team is changed.")
+
+
+@router.post("/clone")
+def clone(
+    request: Request, db: DbHandle, key: LinkKey, staff: Facilitator, _: Creator, entries: Posted
+) -> Response:
+    try:
+        study = starting.clone_study(db, key, staff, entries)
+    except Invalid as refusal:
+        return form_again(
+            request, _PAGE, _details(staff) | entries, refusal, **_staffing(db, staff)
+        )
+    notice = "This is the clone. Check any dates in its questions and evidence."
+    return redirect(request, f"/studies/{study.id}/questions", notice)
 
 
 @router.get("/log")

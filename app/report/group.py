@@ -1,0 +1,144 @@
+"""The sections on what followed the reveals."""
+
+from itertools import groupby
+
+import numpy as np
+
+from app.charts.group import movement_figure
+from app.charts.question import question_curves
+from app.domain.document import Heading, Paragraph
+from app.domain.people import alias
+from app.report.blocks import Blocks, level_cells, level_columns, moment, picture, table
+from app.report.source import Source
+from app.services.comments import study_comments
+from app.services.consensus import Proposal, study_proposals
+from app.services.movement import study_movements
+from app.services.notes import study_notes
+from app.services.pools import question_pools
+from app.services.scorecards import scorecards_given
+from app.store import group
+
+_VERDICTS = {True: "Agreed", False: "Disagreed", None: "Did not sign"}
+
+
+def comments(source: Source) -> Blocks:
+    written = study_comments(source.db, source.study.id)
+    if written:
+        yield Paragraph("Comments were anonymous, also among the experts.", "lead")
+    elif source.ledger.steps.comments:
+        yield Paragraph("There are no comments.")
+    yield from table(
+        "Comments on the revealed answers",
+        ["Question", "Session", "Round", "Comment"],
+        [[each.question, each.session, each.round, each.text] for each in written],
+        "comments.csv",
+    )
+    if hidden := sum(each.hidden for each in group.comments(source.db, source.study.id)):
+        yield Paragraph(f"Comments that a facilitator hid, which are left out: {hidden}.", "note")
+
+
+def who_moved(source: Source) -> Blocks:
+    movements = [m for m in study_movements(source.db, source.study.id) if m.experts]
+    reported = {question.key for question in source.questions}
+    shown = [movement for movement in movements if movement.question in reported]
+    if shown:
+        yield Paragraph(
+            "“Unchanged” means that the expert sent the same answer again. Someone who is “absent” "
+            "sent nothing in the later round, so their earlier answer counts."
+        )
+    for movement in shown:
+        name = f"{movement.question}, session {movement.session}, round {movement.round}"
+        yield Heading(name)
+        yield Paragraph(f"{movement.tally}.", "lead")
+        if movement.question in source.drawn and (figure := movement_figure(movement)):
+            yield picture(f"Who moved on {name}: 5%, 50% and 95% values.", figure)
+        else:
+            rows = [[alias(each.number), each.status] for each in movement.experts]
+            yield from table(f"Who moved on {name}", ["Expert", "Answer"], rows, "who-moved.csv")
+
+
+def discussion_notes(source: Source) -> Blocks:
+    noted = study_notes(source.db, source.reader)
+    if not source.reader.facilitates and group.notes(source.db, source.study.id):
+        yield Paragraph("Notes appear only in a report that a facilitator downloads.")
+    if noted:
+        yield Paragraph("These are as the facilitator typed them, and may name people.", "note")
+    for key, notes in groupby(noted, key=lambda note: note.question):
+        yield Heading(key)
+        for note in notes:
+            yield Paragraph(f"Session {note.session}:", "lead")
+            yield Paragraph(note.text, "quote")
+
+
+def consensus(source: Source) -> Blocks:
+    proposals = study_proposals(source.db, source.study.id)
+    if not proposals and source.ledger.steps.consensus:
+        yield Paragraph("No consensus has been put to the panel.")
+    for question in source.questions:
+        if versions := proposals.get(question.key):
+            yield Heading(question.key)
+            yield Paragraph(question.prompt["text"], "quote")
+            yield from _standing(versions[-1])
+            yield from _beside_the_pool(source, source.ledger.key_in_record(question))
+            yield from table(
+                f"Earlier versions for {question.key}",
+                ["Time (UTC)", "Consensus", "Sign-off"],
+                [[moment(each.at), _stated(each), _tally(each)] for each in versions[:-1]],
+                "consensus.csv",
+            )
+
+
+def _stated(proposal: Proposal) -> str:
+    return proposal.statement.summary if proposal.statement else "None was reached"
+
+
+def _tally(proposal: Proposal) -> str:
+    counts = ((proposal.count(agrees), word) for agrees, word in _VERDICTS.items())
+    return ", ".join(f"{count} {word.lower()}" for count, word in counts if count)
+
+
+def _standing(proposal: Proposal) -> Blocks:
+    yield Paragraph(f"Consensus, {moment(proposal.at)} UTC. {_stated(proposal)}.")
+    if proposal.rationale:
+        yield Paragraph("The group's reasons:", "lead")
+        yield Paragraph(proposal.rationale, "quote")
+    yield from table(
+        f"Sign-off of {proposal.question}: {_tally(proposal)}",
+        ["Expert", "Verdict", "Reason"],
+        [[alias(s.number), _VERDICTS[s.agrees], s.reason] for s in proposal.signatures],
+        "sign-offs.csv",
+    )
+
+
+def _beside_the_pool(source: Source, key: str) -> Blocks:
+    if not (source.bench and key in source.record.consensus):
+        return
+    pools, levels = question_pools(source.bench, key), source.record.levels
+    names = {"consensus": "Consensus", "fitted": "Linear pool of the experts' fits"}
+    rows = [
+        [name, *level_cells(pools.pool(kind).ppf(np.array(levels)).tolist())]
+        for kind, name in names.items()
+        if kind in pools.pools
+    ]
+    yield from table(
+        f"The consensus on {key} and the pool", ["Curve", *level_columns(levels)], rows
+    )
+    if pools.statements and key in source.drawn:
+        yield picture(
+            f"The consensus on {key} among the experts' curves and their linear pool.",
+            question_curves(pools, "consensus", cumulative=False),
+        )
+
+
+def scorecards(source: Source) -> Blocks:
+    given = scorecards_given(source.db, source.study.id)
+    if given:
+        yield Paragraph(
+            "A scorecard showed an expert their own seed answers beside the true values. Their "
+            "seed answers could not change after that.",
+            "lead",
+        )
+    elif source.ledger.steps.scorecards:
+        yield Paragraph("No scorecard has been given.")
+    rows = [[alias(number), moment(at)] for number, at in given.items()]
+    yield from table("Scorecards given", ["Expert", "Last given (UTC)"], rows, "the study's log")
