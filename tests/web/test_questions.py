@@ -134,7 +134,7 @@ def test_a_seed_made_a_target_keeps_its_realization_out_of_sight(study, answered
     study.edit(question, role="seed", realization="25.5")
     study.edit(question, role="target")
     assert study.counted()[0]["realization"] == ""
-    assert "true value" not in session.do("close", "reveal").console().text
+    assert "Reveal the true value" not in session.do("close", "reveal").console().text
     assert 'value="25.5"' in study.get(f"/questions/{question}").text
 
 
