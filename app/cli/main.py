@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import backups, classical, copula, fits, server
+from app.cli import backups, classical, copula, fits, server, voi
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -30,6 +30,7 @@ def _group() -> None:
 
 commands.command()(fits.fit)
 commands.command()(copula.copula)
+commands.command()(voi.voi)
 
 
 def cli() -> None:

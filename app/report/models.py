@@ -4,12 +4,15 @@ from app.domain.analyses import AnalysisKind
 from app.domain.document import Column, Heading, Paragraph
 from app.domain.limits import MAX_REPORT_ANALYSES
 from app.report.blocks import Blocks, moment, notes, picture, table
+from app.report.decisions import DECISION_KINDS
 from app.report.source import Source
 from app.services.analyses import outcome_of
 from app.services.model_runs import RunKind, Shown, out_of_date
 from app.store.tables import Analysis
 
-_KINDS: list[RunKind] = []
+_KINDS: list[RunKind] = [
+    *DECISION_KINDS,
+]
 RUN_KINDS: dict[AnalysisKind, RunKind] = {kind.kind: kind for kind in _KINDS}
 
 

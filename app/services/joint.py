@@ -13,6 +13,7 @@ from app.domain.table import Table
 from app.services.dependence import Pair
 from app.services.scoring_settings import listed
 from app.stats.copulas import Contradiction, Copula, Unusable, joint_sample
+from app.stats.distributions import Floats
 
 _ROUTES = {
     "vine": "Each pair keeps its own copula. Quantities that no question links are related only "
@@ -41,8 +42,12 @@ def _pooled_copula(pair: Pair, scheme: str) -> Copula:
     return copula
 
 
-def joint_table(pairs: Sequence[Pair], scheme: str, draws: int, random_seed: int) -> Joint:
-    """Where pairs froze one quantity differently, the marginal of the last of them is used."""
+def joint_levels(
+    pairs: Sequence[Pair], scheme: str, draws: int, random_seed: int
+) -> tuple[list[Marginal], Floats, tuple[str, ...]]:
+    """The quantities, a column of uniform levels for each, and notes.
+
+    Where pairs froze one quantity differently, the marginal of the last of them is used."""
     if not pairs:
         raise Refused("Choose at least one pair.")
     quantities: dict[str, Marginal] = {}
@@ -74,8 +79,11 @@ def joint_table(pairs: Sequence[Pair], scheme: str, draws: int, random_seed: int
             f"The pooled answers to {listed(keys, 20)} contradict each other: no Gaussian copula "
             "has all their rank correlations. Ask one of them again, or leave one out."
         )
-    columns = [
-        m.distribution.ppf(drawn.uniforms[:, i]).tolist() for i, m in enumerate(quantities.values())
-    ]
-    names = [marginal.source or marginal.name for marginal in quantities.values()]
-    return Joint(Table(names, list(zip(*columns, strict=True))), (_ROUTES[drawn.route], *notes))
+    return [*quantities.values()], drawn.uniforms, (_ROUTES[drawn.route], *notes)
+
+
+def joint_table(pairs: Sequence[Pair], scheme: str, draws: int, random_seed: int) -> Joint:
+    marginals, levels, notes = joint_levels(pairs, scheme, draws, random_seed)
+    columns = [m.distribution.ppf(levels[:, i]).tolist() for i, m in enumerate(marginals)]
+    names = [marginal.source or marginal.name for marginal in marginals]
+    return Joint(Table(names, list(zip(*columns, strict=True))), notes)

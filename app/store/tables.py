@@ -415,3 +415,19 @@ class Analysis(Base):
     result: Mapped[Json | None] = mapped_column(deferred=True)
     created_at: Mapped[Created]
     alive_at: Mapped[Created]
+
+
+class DecisionModel(Base):
+    """A formula model, a population model or a table of simulations. Its runs know it by `key`,
+    which survives an archive. `settings` are those last chosen for a run."""
+
+    __tablename__ = "decision_models"
+    __table_args__ = _FRESH_IDS
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies", index=True)
+    key: Mapped[str]
+    kind: Mapped[AnalysisKind]
+    name: Mapped[str]
+    definition: Mapped[Json] = mapped_column(deferred=True)
+    settings: Mapped[Json]

@@ -17,6 +17,7 @@ from app.web.account import entry, home, team
 from app.web.analyst import (
     analyses,
     comparison,
+    decision_models,
     files,
     importing,
     models,
@@ -65,7 +66,7 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.facilitator, _STUDY, [group.router, scorecards.router]),
     (access.member, _STUDY, [dependence_results.router, item_results.router]),
     (access.member, _STUDY, [report.router, comparison.router]),
-    (access.member, _STUDY, [models.router]),
+    (access.member, _STUDY, [decision_models.router, models.router]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),
     (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),
 ]

@@ -112,6 +112,43 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_analyses_study_id"), ["study_id"], unique=False)
 
     op.create_table(
+        "decision_models",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "scores",
+                "robustness",
+                "validation",
+                "formulas",
+                "population",
+                "simulations",
+                "network",
+                "forecast",
+                name="analysiskind",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("definition", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"],
+            ["studies.id"],
+            name=op.f("fk_decision_models_study_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decision_models")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("decision_models", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_decision_models_study_id"), ["study_id"], unique=False)
+
+    op.create_table(
         "events",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),

@@ -53,6 +53,7 @@ STAFF_PAGES = {
     "analyst/analyses": "{study}/analyses",
     "analyst/analysis": "{study}/analyses/1",
     "models/home": "{study}/models",
+    "models/decision": "{study}/models/decisions/new",
     "analyst/files": "{study}/files",
     "analyst/import": "{study}/import",
     "analyst/report": "{study}/report",
@@ -74,7 +75,7 @@ LAYOUTS = {"study", "expert/step", "expert/base", "analyst/bench"}
 
 def faults_on(page):
     page.wait_for_function(
-        "[...document.querySelectorAll('[data-figure]')]"
+        "() => [...document.querySelectorAll('[data-figure]')]"
         ".every(chart => !chart.offsetParent || chart.firstChild)"
     )
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")

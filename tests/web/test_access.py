@@ -13,6 +13,7 @@ from app.services.bench import RESULT_TABLES
 from app.services.dependence_tables import DEPENDENCE_TABLES
 from app.services.group_tables import GROUP_TABLES
 from tests.cast import PERCENT, Expert, Study, chances, find, invite, quantiles
+from tests.decisions import save_model
 from tests.group import comment, observers_link, post_json, switch_on
 from tests.preparation import add_evidence, attest, evidence_ids, prepare, propose
 
@@ -77,6 +78,8 @@ ROUTES = [
     (MEMBERS, STUDY, "GET /report /report.html /report.docx"),
     (MEMBERS, STUDY, "POST /report"),
     (MEMBERS, STUDY, "GET /models"),
+    (MEMBERS, STUDY + "/models/decisions", "GET /new /{model_id}"),
+    (MEMBERS, STUDY + "/models/decisions", "POST /new /upload /{model_id} /{model_id}/delete"),
     (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
     (MEMBERS, STUDY + "/results/other", "GET . /summary.csv /samples.csv"),
     (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),
@@ -193,6 +196,7 @@ def world(owner, connect):
     round_id = expert.round_url().rsplit("/")[-1]
     session.do("close")
     analysis = study.post("/analyses", name=f"Stored {MARKUP}")
+    model = save_model(study, name=MARKUP, option0=MARKUP)
     clients = {
         "stranger": connect(),
         "expert": expert.client,
@@ -214,6 +218,7 @@ def world(owner, connect):
         "expert_id": study.expert_ids()[1],
         "session_id": session.id,
         "analysis_id": str(analysis.url).rsplit("/")[-1],
+        "model_id": model.url.path.rsplit("/")[-1],
         "account_id": 3,
         "comment_id": 1,
         "turn": 0,

@@ -10,6 +10,7 @@ from app.formats.archive import write_zip
 from app.store.archive import dump_study
 from app.store.tables import Study as StoredStudy
 from tests.cast import Study, invite, quantiles, text_of
+from tests.decisions import save_model
 from tests.group import use_every_step
 from tests.preparation import prepare
 
@@ -97,6 +98,7 @@ def test_an_archive_imports_back_whole(owner, study, join, db):
     study.post("/scorecards", expert="all")
     study.start("interview", study.expert_ids()[1])
     study.post("/analyses", name="Stored")
+    save_model(study)
     copy = Study.imported(
         owner, ("s.calibrant", study.get("/archive").content), title="Invented study"
     )

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from app.report.models import RUN_KINDS
 from app.store import analyses as stored
+from app.store.decision_models import decision_models
 from app.store.engine import Db
 from app.store.tables import Study
 from app.web.access import Member
@@ -17,7 +18,9 @@ from app.web.site import DbHandle
 router = APIRouter(prefix="/models")
 
 # templates/models/sections/<key>.html shows what its function returns, as `section`.
-SECTIONS: dict[str, Callable[[Db, Study], Any]] = {}
+SECTIONS: dict[str, Callable[[Db, Study], Any]] = {
+    "decisions": lambda db, study: decision_models(db, study.id),
+}
 
 
 @router.get("")

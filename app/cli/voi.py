@@ -1,0 +1,31 @@
+"""`calibrant voi`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def voi(
+    outputs: Annotated[
+        Path,
+        typer.Argument(help="Simulations, in columns cost_<option> and qaly_ or effect_<option>."),
+    ],
+    threshold: Annotated[str, typer.Option(metavar="K", help="What one unit of effect is worth.")],
+    parameters: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The same simulations' parameters.")
+    ] = None,
+) -> None:
+    """Cost-effectiveness, EVPI and EVPPI from a table of simulations."""
+    from app.cli.files import print_table, read_file
+    from app.domain.errors import Refused
+    from app.domain.numbers import parse_number
+    from app.formats.simulations import read_simulations
+    from app.services.information import measures_table
+
+    if (value := parse_number(threshold)) < 0:
+        raise Refused("The threshold cannot be negative.")
+    drawn = read_simulations(*((p.name, read_file(p)) for p in (outputs, parameters) if p))
+    for note in drawn.notes:
+        typer.echo(f"calibrant: note: {note}", err=True)
+    print_table(measures_table(drawn, value))

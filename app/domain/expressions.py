@@ -1,0 +1,179 @@
+"""The arithmetic of a formula model, read into a tree. No text is ever executed."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from app.domain.errors import Refused
+from app.domain.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_PARTS, MAX_MAGNITUDE
+
+FUNCTIONS = {
+    **dict.fromkeys(("exp", "ln", "log10", "sqrt", "abs", "logit", "expit"), ("x",)),
+    "min": ("a", "b"),
+    "max": ("a", "b"),
+}
+DISTRIBUTIONS = {
+    "normal": ("mean", "sd"),
+    "lognormal": ("mean of ln", "sd of ln"),
+    "beta": ("alpha", "beta"),
+    "gamma": ("shape", "scale"),
+    "uniform": ("lowest", "highest"),
+    "pert": ("lowest", "likeliest", "highest"),
+}
+NAME = re.compile(r"[^\W\d]\w*")
+
+_NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_TOKEN = re.compile(rf"""{_NUMBER.pattern}|{NAME.pattern}|"[^"]*"|'[^']*'|#.*|\*\*|\S""")
+# What word processors and phones put in place of the plain signs.
+_SIGNS = str.maketrans("−–×÷“”‘’", "--*/\"\"''")
+_COMMAS = "Write numbers with a decimal point and no separators, as in 1250.5."
+
+
+@dataclass(frozen=True)
+class Elicited:
+    """Further keys are the same quantity asked by other methods."""
+
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Call:
+    """An operator, a function or a distribution."""
+
+    name: str
+    arguments: tuple["Expression", ...]
+
+
+# A string is the name of another line.
+Expression = float | str | Elicited | Call
+
+
+def parts_of(expression: Expression) -> Iterator[Expression]:
+    yield expression
+    if isinstance(expression, Call):
+        for argument in expression.arguments:
+            yield from parts_of(argument)
+
+
+def is_drawn(expression: Expression) -> bool:
+    return isinstance(expression, Call) and expression.name in DISTRIBUTIONS
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean “{w}”?" for w in difflib.get_close_matches(word, [*known], 1))
+
+
+def parse(text: str) -> Expression:
+    tokens = [t for t in _TOKEN.findall(text.translate(_SIGNS)) if not t.startswith("#")]
+    if len(tokens) > MAX_FORMULA_PARTS:
+        raise Refused(f"A formula has at most {MAX_FORMULA_PARTS} parts. Split it into lines.")
+    reader = _Reader(["^" if token == "**" else token for token in reversed(tokens)])
+    expression = reader.sum(0)
+    reader.expect("")
+    if any(is_drawn(part) for part in parts_of(expression) if part is not expression):
+        raise Refused("Give each distribution a line of its own, as in x = normal(10, 2).")
+    return expression
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """Recursive descent. The next token is the last of `tokens`."""
+
+    tokens: list[str]
+
+    def peek(self) -> str:
+        return self.tokens[-1] if self.tokens else ""
+
+    def take(self) -> str:
+        return self.tokens.pop() if self.tokens else ""
+
+    def expect(self, wanted: str) -> None:
+        if (found := self.take()) != wanted:
+            raise _unexpected(found)
+
+    def sum(self, depth: int) -> Expression:
+        if depth > MAX_FORMULA_DEPTH:
+            raise Refused(f"Brackets go at most {MAX_FORMULA_DEPTH} deep. Split it into lines.")
+        left = self.product(depth)
+        while self.peek() in ("+", "-"):
+            left = Call(self.take(), (left, self.product(depth)))
+        return left
+
+    def product(self, depth: int) -> Expression:
+        left = self.power(depth)
+        while self.peek() in ("*", "/"):
+            left = Call(self.take(), (left, self.power(depth)))
+        return left
+
+    def power(self, depth: int) -> Expression:
+        """Excel and R disagree on -a^b and on a^b^c, so neither is guessed."""
+        negated = self.peek() == "-"
+        base = self.signed(depth)
+        if self.peek() != "^":
+            return base
+        if negated:
+            raise Refused("-a^b can be read in two ways. Write -(a^b) or (-a)^b.")
+        raised = Call(self.take(), (base, self.signed(depth)))
+        if self.peek() == "^":
+            raise Refused("a^b^c can be read in two ways. Write (a^b)^c or a^(b^c).")
+        return raised
+
+    def signed(self, depth: int) -> Expression:
+        sign = self.take() if self.peek() in ("+", "-") else ""
+        value = self.atom(depth)
+        if self.peek() == "%":
+            self.take()
+            value = Call("/", (value, 100.0))
+        return Call("-", (0.0, value)) if sign == "-" else value
+
+    def atom(self, depth: int) -> Expression:
+        token = self.take()
+        if token == "(":
+            inner = self.sum(depth + 1)
+            self.expect(")")
+            return inner
+        if _NUMBER.fullmatch(token):
+            if re.match("0[0-9]", token):
+                raise Refused(f"“{token}” looks like part of a number. {_COMMAS}")
+            if float(token) > MAX_MAGNITUDE:
+                raise Refused(f"“{token[:40]}” is too large.")
+            return float(token)
+        if not NAME.fullmatch(token):
+            raise _unexpected(token)
+        if self.peek() != "(":
+            return token.lower()
+        return self.elicited() if token.lower() == "elicited" else self.call(token.lower(), depth)
+
+    def elicited(self) -> Elicited:
+        keys: list[str] = []
+        while self.peek() == ("," if keys else "("):
+            self.take()
+            key = self.take()
+            if len(key) < 3 or key[0] not in "\"'":
+                raise Refused('Put the question\'s short name in quotes: elicited("name").')
+            keys.append(key[1:-1])
+        self.expect(")")
+        return Elicited(tuple(keys))
+
+    def call(self, name: str, depth: int) -> Call:
+        known = FUNCTIONS | DISTRIBUTIONS
+        if name not in known:
+            advice = suggestion(name, [*known, "elicited"])
+            advice = " Write ln or log10." if name == "log" else advice
+            raise Refused(f"There is no function “{name[:40]}”.{advice}")
+        arguments: list[Expression] = []
+        while self.peek() == ("," if arguments else "("):
+            self.take()
+            arguments.append(self.sum(depth + 1))
+        self.expect(")")
+        if len(arguments) != len(known[name]):
+            raise Refused(f"Write {name}({', '.join(known[name])}). {_COMMAS}")
+        return Call(name, tuple(arguments))
+
+
+def _unexpected(token: str) -> Refused:
+    if not token:
+        return Refused("The formula stops short: a value or a closing bracket is missing.")
+    advice = f" {_COMMAS}" if token == "," or token[0].isdigit() else ""
+    return Refused(f"“{token[:40]}” is not expected here.{advice}")

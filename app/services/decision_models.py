@@ -1,0 +1,91 @@
+"""Saving formula models, population models and tables of simulations, and their run settings."""
+
+from secrets import token_hex
+
+from app.domain.analyses import SCHEME_LABELS, AnalysisKind
+from app.domain.errors import NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.formula_model import FORMULA_FIELDS, read_formulas
+from app.domain.limits import MAX_DECISION_MODELS, MAX_MODEL_DRAWS, MIN_DRAWS
+from app.domain.numbers import parse_number
+from app.domain.population import POPULATION_FIELDS, read_population
+from app.services.changes import Staff, changing, log
+from app.services.pools import POOL_KINDS
+from app.services.record import record_for
+from app.store.decision_models import decision_models, model_by_key
+from app.store.engine import Db
+from app.store.tables import DecisionModel, Json, Study
+
+_SETTINGS = ("threshold", "draws", "random_seed", "scheme", "pooling", "compare")
+_PAIR_OUT = "ignore-"
+
+
+def model_in(db: Db, study: Study, model_id: int) -> DecisionModel:
+    model = db.get(DecisionModel, model_id)
+    if model is None or model.study_id != study.id:
+        raise NotFound("There is no such model in this study.")
+    return model
+
+
+def current_definition(db: Db, study: Study, options: Json) -> Json | None:
+    model = model_by_key(db, study.id, options["model"])
+    return model.definition if model else None
+
+
+def read_threshold(text: str) -> float:
+    if (threshold := parse_number(text)) <= 0:
+        raise Refused("The threshold must be above 0.")
+    return threshold
+
+
+def run_options(kind: AnalysisKind, entries: Entries) -> Json:
+    fields = Fields(entries)
+    options: Json = {}
+    if kind is not AnalysisKind.POPULATION:
+        needed = "Enter what one unit of effect is worth."
+        options["threshold"] = fields.value("threshold", read_threshold, needed=needed)
+    if kind is not AnalysisKind.SIMULATIONS:
+        options["draws"] = fields.count("draws", MIN_DRAWS, MAX_MODEL_DRAWS, 10_000)
+        options["random_seed"] = fields.count("random_seed", 0, 10**9, 1)
+    if kind is AnalysisKind.FORMULAS:
+        fields.choice("scheme", SCHEME_LABELS, "equal")
+        options["pooling"] = fields.choice("pooling", {k: k for k in POOL_KINDS}, "fitted")
+        options["compare"] = bool(fields.raw("compare"))
+        options["pairs_out"] = [n[len(_PAIR_OUT) :] for n in entries if n.startswith(_PAIR_OUT)]
+    fields.finish()
+    return options
+
+
+def typed_definition(db: Db, staff: Staff, kind: AnalysisKind, entries: Entries) -> Json:
+    """The model's own fields as they were typed, once they are found to be sound."""
+    if kind is AnalysisKind.FORMULAS:
+        read_formulas(entries, record_for(db, staff).questions)
+    else:
+        read_population(entries)
+    names = FORMULA_FIELDS if kind is AnalysisKind.FORMULAS else POPULATION_FIELDS
+    return {n: entries[n].replace("\r\n", "\n") for n in names if entries.get(n, "").strip()}
+
+
+def new_model(study: Study, kind: AnalysisKind) -> DecisionModel:
+    return DecisionModel(study_id=study.id, kind=kind, key=token_hex(8))
+
+
+def save(db: Db, staff: Staff, model: DecisionModel, definition: Json, entries: Entries) -> None:
+    fields = Fields(entries)
+    name = fields.text("name", needed="Name the model.")
+    fields.finish()
+    run_options(model.kind, entries)
+    with changing(db, staff.study):
+        if model not in db and len(decision_models(db, staff.study.id)) >= MAX_DECISION_MODELS:
+            raise Refused(f"A study holds at most {MAX_DECISION_MODELS} models. Delete one first.")
+        model.name, model.definition = name, definition
+        model.settings = {
+            n: value for n, value in entries.items() if n in _SETTINGS or n.startswith(_PAIR_OUT)
+        }
+        db.add(model)
+
+
+def delete(db: Db, staff: Staff, model: DecisionModel) -> None:
+    with changing(db, staff.study):
+        db.delete(model)
+        log(db, staff, "Deleted a model")

@@ -1,0 +1,102 @@
+"""Working out a formula model for every draw at once. No database."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from app.domain.errors import Refused
+from app.domain.expressions import Call, Elicited, Expression, is_drawn
+from app.domain.formula_model import SHARED, FormulaModel, Line
+from app.domain.limits import MAX_MAGNITUDE
+from app.domain.simulations import Simulations
+from app.stats.distributions import Floats
+from app.stats.operations import OPERATIONS, QUANTILES
+
+# A level of exactly 0 or 1 would be an infinite value.
+EDGE = 1e-12
+
+
+@dataclass(frozen=True)
+class Luck:
+    """Common random numbers. Each name has a stream of its own, so that neither another choice of
+    inputs nor an edit elsewhere in the model changes its draws."""
+
+    draws: int
+    seed: int
+    _known: dict[tuple[object, ...], Floats] = field(default_factory=dict)
+
+    def levels(self, name: str) -> Floats:
+        rng = np.random.default_rng([self.seed, *name.encode()])
+        return np.clip(rng.random(self.draws), EDGE, 1 - EDGE)
+
+    def draw(self, name: str, distribution: str, arguments: list[Floats]) -> Floats:
+        quantile, allowed, rule = QUANTILES[distribution]
+        if not np.all(allowed(*arguments)):
+            raise Refused(f"{distribution} needs {rule}.")
+        if any(argument.ndim for argument in arguments):
+            return np.asarray(quantile(self.levels(name), *arguments))
+        key = (name, distribution, *map(float, arguments))
+        if key not in self._known:
+            self._known[key] = quantile(self.levels(name), *arguments)
+        return self._known[key]
+
+
+def simulate(
+    model: FormulaModel, elicited: Mapping[Elicited, Floats], luck: Luck, alive: Callable[[], None]
+) -> Simulations:
+    outputs: dict[str, list[Floats]] = {"cost": [], "effect": []}
+    drawn: dict[str, dict[str, Floats]] = {}
+    for option, lines in model.options.items():
+        values: dict[str | Elicited, Floats] = {}
+        values.update(elicited.items())
+        for line in lines:
+            alive()
+            values[line.name] = _line(line, option, values, luck)
+            if is_drawn(line.expression):
+                drawn.setdefault(line.name, {})[option] = values[line.name]
+        for name, columns in outputs.items():
+            columns.append(np.broadcast_to(values[name], luck.draws))
+    parameters = {f'elicited("{source.keys[0]}")': own for source, own in elicited.items()}
+    for name, by_option in drawn.items():
+        first, *others = by_option.values()
+        if all(np.array_equal(first, other) for other in others):
+            parameters[name] = first
+        else:
+            parameters |= {f"{name} ({option})": own for option, own in by_option.items()}
+    costs, effects = map(np.column_stack, outputs.values())
+    return Simulations([*model.options], costs, effects, parameters)
+
+
+def _line(line: Line, option: str, values: Mapping[str | Elicited, Floats], luck: Luck) -> Floats:
+    stream = f"{line.name} of {'all' if line.field == SHARED else f'“{option}”'}"
+
+    def value(expression: Expression) -> Floats:
+        if isinstance(expression, float):
+            return np.asarray(expression)
+        if not isinstance(expression, Call):
+            return values[expression]
+        name, arguments = expression.name, [*map(value, expression.arguments)]
+        if name == "/":
+            _refuse_where(arguments[1] == 0, "it divides by zero")
+        if name in QUANTILES:
+            result = luck.draw(stream, name, arguments)
+        else:
+            result = np.asarray(OPERATIONS[name](*arguments))
+        _refuse_where(np.isnan(result), f"{name} has no value")
+        _refuse_where(np.abs(result) > MAX_MAGNITUDE, f"{name} gives an infinite or vast number")
+        return result
+
+    try:
+        with np.errstate(all="ignore"):
+            return value(line.expression)
+    except Refused as refusal:
+        where = "Shared line" if line.field == SHARED else "Line"
+        raise Refused(f"{where} {line.number} ({line.name}) for “{option}”: {refusal}") from None
+
+
+def _refuse_where(wrong: ArrayLike, cause: str) -> None:
+    if count := np.count_nonzero(wrong):
+        share = f" in {count:,} of {np.size(wrong):,} draws" if np.ndim(wrong) else ""
+        raise Refused(f"{cause}{share}.")

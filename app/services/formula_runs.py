@@ -1,0 +1,197 @@
+"""A run of a formula model, under the chosen inputs and under others. No database."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from app.domain.analyses import SCHEME_LABELS
+from app.domain.errors import Refused
+from app.domain.expressions import Elicited
+from app.domain.formula_model import SHARED, FormulaModel, read_formulas
+from app.domain.limits import MAX_KEPT_VALUES
+from app.domain.methods import METHODS
+from app.domain.simulations import Simulations
+from app.domain.table import Cell, Table
+from app.services.bench import Bench
+from app.services.dependence import Pair, analyse_dependence, has_dependence
+from app.services.formula_draws import EDGE, Luck, simulate
+from app.services.information import information_outcome
+from app.services.inputs import InputChoice, input_distribution, methods_used
+from app.services.joint import joint_levels
+from app.services.pools import POOL_KINDS
+from app.services.runs import Job, Outcome, Progress
+from app.services.scoring_settings import listed
+from app.stats.distributions import Floats
+
+CHOSEN = "As chosen"
+
+_BATCH = 2_000
+
+
+def run_formulas(job: Job, progress: Progress) -> Outcome:
+    model = read_formulas(job.model, job.record.questions)
+    luck = Luck(job.options["draws"], job.options["random_seed"])
+    if model.elicited:
+        outcome = _with_answers(job, model, luck, progress)
+    else:
+        drawn = simulate(model, {}, luck, lambda: progress(0, 1))
+        outcome = _with_draws(information_outcome(drawn, job.options["threshold"], progress), drawn)
+    outcome.tables["formulas"] = _formulas(model)
+    outcome.settings.append(("Random seed", str(luck.seed)))
+    return outcome
+
+
+def _with_answers(job: Job, model: FormulaModel, luck: Luck, progress: Progress) -> Outcome:
+    if not job.record.statements:
+        raise Refused("The model uses elicited quantities, but nobody has answered yet.")
+    bench, chosen = job.bench(), InputChoice(pooling=job.options["pooling"])
+    levels, notes = _levels(job, [source.keys[0] for source in model.elicited], luck)
+    choices = {CHOSEN: chosen}
+    if job.options["compare"]:
+        choices |= _other_choices(bench, model, chosen)
+    outcomes: dict[str, Outcome] = {}
+    for done, (label, choice) in enumerate(choices.items()):
+
+        def alive(*_: int, done: int = done) -> None:
+            progress(done, len(choices))
+
+        try:
+            values = {s: _drawn(bench, s, choice, levels[s.keys[0]], alive) for s in model.elicited}
+            drawn = simulate(model, values, luck, alive)
+        except Refused as refusal:
+            if label == CHOSEN:
+                raise
+            notes.append(f"“{label}” is left out of the comparison. {refusal}")
+            continue
+        outcome = information_outcome(drawn, job.options["threshold"], alive)
+        outcomes[label] = _with_draws(outcome, drawn) if label == CHOSEN else outcome
+    outcome = outcomes[CHOSEN]
+    if len(outcomes) > 1:
+        outcome.tables.update(_side_by_side(outcomes))
+    outcome.notes.extend([*notes, *_input_notes(bench, [*levels], chosen), *bench.notes])
+    outcome.settings.append(("Weights", SCHEME_LABELS[bench.scheme]))
+    outcome.settings.append(("Pooling", POOL_KINDS[chosen.pooling][0]))
+    return outcome
+
+
+def _input_notes(bench: Bench, keys: Sequence[str], choice: InputChoice) -> Iterator[str]:
+    if endless := [
+        k for k in keys if not math.isfinite(input_distribution(bench, k, choice).mean())
+    ]:
+        yield f"The pool of {listed(endless)} has no finite mean, so means may never settle."
+    lacking = [key for key in keys if key not in bench.record.consensus]
+    if choice.pooling == "consensus" and lacking:
+        yield f"There is no consensus on {listed(lacking)}, so the pool of the fits is used."
+
+
+def _drawn(
+    bench: Bench, source: Elicited, choice: InputChoice, levels: Floats, alive: Callable[[], None]
+) -> Floats:
+    """A quantity that nobody answered by the chosen method keeps all its answers."""
+    key = next((k for k in source.keys if choice.method in methods_used(bench, k)), None)
+    own = choice if key else replace(choice, method="")
+    distribution, batches = input_distribution(bench, key or source.keys[0], own), []
+    for start in range(0, len(levels), _BATCH):
+        alive()
+        batches.append(distribution.ppf(levels[start : start + _BATCH]))
+    return np.concatenate(batches)
+
+
+def _other_choices(
+    bench: Bench, model: FormulaModel, chosen: InputChoice
+) -> dict[str, InputChoice]:
+    pooled = InputChoice() if chosen.pooling == "consensus" else chosen
+    choices = {"Vague prior": InputChoice(vague=True)}
+    for source in model.elicited:
+        methods = sorted({method for key in source.keys for method in methods_used(bench, key)})
+        for method in methods if len(methods) > 1 else ():
+            pooling = "stated" if pooled.pooling == "classical" else pooled.pooling
+            choices[f"{METHODS[method].label} only"] = InputChoice(pooling=pooling, method=method)
+    for scheme in bench.results.pools:
+        if scheme != bench.scheme or pooled != chosen:
+            choices[f"Weights: {SCHEME_LABELS[scheme]}"] = replace(pooled, scheme=scheme)
+    if pooled == chosen and any(s.keys[0] in bench.record.consensus for s in model.elicited):
+        choices["Consensus"] = InputChoice(pooling="consensus")
+    return choices
+
+
+def _levels(job: Job, keys: Sequence[str], luck: Luck) -> tuple[dict[str, Floats], list[str]]:
+    """Each question's place in its own distribution, draw by draw, joined by any copula."""
+    levels = {key: luck.levels(key) for key in keys}
+    if not has_dependence(job.record):
+        return levels, []
+    results = analyse_dependence(job.record, job.settings)
+    answered = [pair for pair in results.pairs if pair.pools]
+    out = [pair.key for pair in _linking(answered, keys) if pair.key in job.options["pairs_out"]]
+    notes = [f"The dependence in {listed(out)} is ignored, as you chose."] if out else []
+    pairs = _linking([pair for pair in answered if pair.key not in out], keys)
+    if not pairs:
+        return levels, notes
+    scheme = "dependence" if "dependence" in results.weights else "equal"
+    marginals, joint, told = joint_levels(pairs, scheme, luck.draws, luck.seed)
+    for marginal, column in zip(marginals, joint.T, strict=True):
+        if marginal.source in levels:
+            levels[marginal.source] = np.clip(column, EDGE, 1 - EDGE)
+    kept = (
+        f"The dependence in {listed([pair.key for pair in pairs])} is kept under every choice of "
+        f"inputs, pooled with {results.pool_labels[scheme].lower()}. {told[0]}"
+    )
+    return levels, [*notes, kept]
+
+
+def _linking(pairs: Sequence[Pair], keys: Collection[str]) -> list[Pair]:
+    """The pairs that join two of the questions, even by way of others."""
+    groups: list[set[str]] = []
+    for pair in pairs:
+        ends = {pair.x.identity, pair.y.identity}
+        joined = ends.union(*(group for group in groups if group & ends))
+        groups = [*(group for group in groups if not group & ends), joined]
+    linked = {name for group in groups if len(group.intersection(keys)) > 1 for name in group}
+    return [pair for pair in pairs if pair.x.identity in linked]
+
+
+def _with_draws(outcome: Outcome, drawn: Simulations) -> Outcome:
+    outputs = [f"{what}_{option}" for what in ("cost", "effect") for option in drawn.options]
+    columns, matrix = [*outputs, *drawn.parameters], drawn.matrix
+    kept = MAX_KEPT_VALUES // len(columns)
+    outcome.tables["summary"] = Table(
+        ["Quantity", "Mean", "2.5%", "Median", "97.5%"],
+        [
+            [name, float(own.mean()), *np.quantile(own, (0.025, 0.5, 0.975)).tolist()]
+            for name, own in zip(columns, matrix.T, strict=True)
+        ],
+    )
+    outcome.tables["simulations"] = Table(columns, matrix[:kept].tolist())
+    if kept < len(matrix):
+        outcome.notes.append(f"The simulations file has the first {kept:,} draws. Results use all.")
+    return outcome
+
+
+def _side_by_side(outcomes: Mapping[str, Outcome]) -> dict[str, Table]:
+    def stacked(name: str, evpi: bool = False) -> Table:
+        rows: list[list[Cell]] = [
+            [label, *row, *[outcome.baseline["evpi"]] * evpi]
+            for label, outcome in outcomes.items()
+            for row in outcome.tables[name].rows
+        ]
+        return Table(["inputs", *outcomes[CHOSEN].tables[name].columns, *["evpi"] * evpi], rows)
+
+    return {
+        "compared-options": stacked("options", evpi=True),
+        "compared-evppi": stacked("evppi"),
+        "compared-curves": stacked("curves"),
+    }
+
+
+def _formulas(model: FormulaModel) -> Table:
+    lines = {
+        (line.field != SHARED, line.field, line.number): (
+            "Shared" if line.field == SHARED else option,
+            line.text,
+        )
+        for option, own in model.options.items()
+        for line in own
+    }
+    return Table(["Option", "Formula"], [lines[place] for place in sorted(lines)])

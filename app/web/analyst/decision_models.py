@@ -1,0 +1,134 @@
+"""Editing and running formula models, population models and tables of simulations."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE, AnalysisKind
+from app.domain.errors import Refused
+from app.domain.expressions import DISTRIBUTIONS, FUNCTIONS
+from app.domain.forms import Entries
+from app.domain.population import ROWS
+from app.formats.simulations import read_simulations
+from app.report.models import RUN_KINDS
+from app.services import decision_models as models
+from app.services.changes import Staff
+from app.services.example_models import starting_entries
+from app.services.model_runs import start_run
+from app.services.pools import POOL_KINDS
+from app.services.record import record_for
+from app.store.engine import Db
+from app.store.tables import DecisionModel
+from app.web.access import Member
+from app.web.rendering import form_again, fragment, page, redirect
+from app.web.site import DbHandle, Posted, site_of
+from app.web.uploads import MAX_BODY, Sent, leave_upload
+
+router = APIRouter(prefix="/models/decisions")
+
+_EDITOR = "models/decision.html"
+
+
+def _model(db: DbHandle, staff: Member, model_id: int) -> DecisionModel:
+    return models.model_in(db, staff.study, model_id)
+
+
+def _new(staff: Member, kind: Literal["formulas", "population"] = "formulas") -> DecisionModel:
+    return models.new_model(staff.study, AnalysisKind(kind))
+
+
+Stored = Annotated[DecisionModel, Depends(_model)]
+New = Annotated[DecisionModel, Depends(_new)]
+
+
+def _url(model: DecisionModel) -> str:
+    return f"/studies/{model.study_id}/models/decisions/{model.id}"
+
+
+def _context(db: Db, staff: Staff, model: DecisionModel) -> dict[str, Any]:
+    if model.kind is not AnalysisKind.FORMULAS:
+        return {"model": model, "parts": ROWS}
+    record = record_for(db, staff)
+    seeded = any(question.realization is not None for question in record.questions)
+    schemes = ("global", "global_no_cutoff", "item", SEED_DISTANCE) if seeded else ()
+    return {
+        "model": model,
+        "questions": record.questions,
+        "pairs": record.of_method("dependence"),
+        "operations": FUNCTIONS,
+        "distributions": DISTRIBUTIONS,
+        "schemes": [(scheme, SCHEME_LABELS[scheme]) for scheme in (*schemes, "equal")],
+        "poolings": [(kind, label) for kind, (label, _) in POOL_KINDS.items()],
+    }
+
+
+def _run(request: Request, db: Db, staff: Staff, model: DecisionModel) -> str:
+    options = models.run_options(model.kind, model.settings) | {"model": model.key}
+    scheme = model.settings.get("scheme", "")
+    settings = {"scheme": scheme, SEED_DISTANCE: "yes" * (scheme == SEED_DISTANCE)}
+    database = site_of(request).settings.database()
+    run = start_run(db, staff, RUN_KINDS[model.kind], model.name, options, settings, database)
+    return f"/studies/{staff.study.id}/analyses/{run.id}"
+
+
+def _submit(
+    request: Request, db: Db, staff: Staff, model: DecisionModel, entries: Entries
+) -> Response:
+    try:
+        if model.kind is AnalysisKind.SIMULATIONS:
+            definition = model.definition
+        else:
+            definition = models.typed_definition(db, staff, model.kind, entries)
+        models.save(db, staff, model, definition, entries)
+    except Refused as refusal:
+        return form_again(request, _EDITOR, entries, refusal, **_context(db, staff, model))
+    if "run" not in entries:
+        return redirect(request, _url(model), "The model is saved.")
+    try:
+        return redirect(request, _run(request, db, staff, model))
+    except Refused as refusal:
+        return redirect(request, _url(model), f"The model is saved. {refusal}", kind="problem")
+
+
+@router.get("/new")
+def new_page(request: Request, db: DbHandle, staff: Member, model: New) -> Response:
+    entries = starting_entries(staff.study, model.kind)
+    return page(request, _EDITOR, entries=entries, **_context(db, staff, model))
+
+
+@router.post("/new")
+def create(request: Request, db: DbHandle, staff: Member, model: New, entries: Posted) -> Response:
+    return _submit(request, db, staff, model, entries)
+
+
+@router.post("/upload", max_body_size=MAX_BODY)
+def upload(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Response:
+    model = models.new_model(staff.study, AnalysisKind.SIMULATIONS)
+    try:
+        if len(sent.files) not in (1, 2):
+            raise Refused("Choose the file of costs and effects.")
+        entries = sent.entries | {"name": sent.files[0][0][:100]}
+        models.save(db, staff, model, read_simulations(*sent.files).to_json(), entries)
+    except Refused as refusal:
+        return fragment(request, "models/upload_problem.html", message=str(refusal))
+    try:
+        return leave_upload(request, _run(request, db, staff, model), "")
+    except Refused as refusal:
+        return leave_upload(request, _url(model), f"The table is saved. {refusal}")
+
+
+@router.get("/{model_id:id}")
+def model_page(request: Request, db: DbHandle, staff: Member, model: Stored) -> Response:
+    entries = model.definition | model.settings | {"name": model.name}
+    return page(request, _EDITOR, entries=entries, **_context(db, staff, model))
+
+
+@router.post("/{model_id:id}")
+def edit(request: Request, db: DbHandle, staff: Member, model: Stored, entries: Posted) -> Response:
+    return _submit(request, db, staff, model, entries)
+
+
+@router.post("/{model_id:id}/delete")
+def delete(request: Request, db: DbHandle, staff: Member, model: Stored) -> Response:
+    models.delete(db, staff, model)
+    return redirect(request, f"/studies/{staff.study.id}/models", "The model is deleted.")
