@@ -120,9 +120,12 @@ def _scatter(axes: Axes, trace: Trace) -> Line2D:
     if "markers" in mode:
         colour = _colour(marker["color"]) if "color" in marker else style["color"]
         symbol, outline = marker.get("symbol", "circle"), marker.get("line", {})
+        # Of a list of sizes, only the points with the largest are marked.
+        sizes = np.broadcast_to(marker.get("size", 6), len(x))
         style |= {
+            "markevery": sizes == sizes.max(initial=0),
             "marker": _SYMBOLS.get(symbol.removesuffix("-open"), "o"),
-            "markersize": marker.get("size", 6) * _POINTS_PER_PIXEL,
+            "markersize": sizes.max(initial=0) * _POINTS_PER_PIXEL,
             "markerfacecolor": "none" if symbol.endswith("-open") else colour,
             "markeredgecolor": _colour(outline["color"]) if "color" in outline else colour,
             "markeredgewidth": outline.get("width", 1) * _POINTS_PER_PIXEL,
