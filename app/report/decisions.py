@@ -7,7 +7,7 @@ from app.charts import decisions as charts
 from app.domain.analyses import AnalysisKind
 from app.domain.table import Table
 from app.report.blocks import number, percent
-from app.services.decision_models import current_definition
+from app.services.decision_models import current_definition, current_formulas
 from app.services.formula_runs import run_formulas
 from app.services.information import PLANE_POINTS, run_simulations
 from app.services.model_runs import RunKind, Shown
@@ -133,7 +133,7 @@ def _population(outcome: Outcome) -> Iterator[Shown]:
 
 
 DECISION_KINDS = [
-    RunKind(AnalysisKind.FORMULAS, "Formula model", run_formulas, current_definition, _information),
+    RunKind(AnalysisKind.FORMULAS, "Formula model", run_formulas, current_formulas, _information),
     RunKind(
         AnalysisKind.SIMULATIONS,
         "Table of simulations",

@@ -1,5 +1,6 @@
 """Saving formula models, population models and tables of simulations, and their run settings."""
 
+from dataclasses import replace
 from secrets import token_hex
 
 from app.domain.analyses import SCHEME_LABELS, AnalysisKind
@@ -11,7 +12,8 @@ from app.domain.numbers import parse_number
 from app.domain.population import POPULATION_FIELDS, read_population
 from app.services.changes import Staff, changing, log
 from app.services.pools import POOL_KINDS
-from app.services.record import record_for
+from app.services.record import read_ledger, record_for, records_by_method
+from app.services.steps import steps_of
 from app.store.decision_models import decision_models, model_by_key
 from app.store.engine import Db
 from app.store.tables import DecisionModel, Json, Study
@@ -30,6 +32,21 @@ def model_in(db: Db, study: Study, model_id: int) -> DecisionModel:
 def current_definition(db: Db, study: Study, options: Json) -> Json | None:
     model = model_by_key(db, study.id, options["model"])
     return model.definition if model else None
+
+
+def current_formulas(db: Db, study: Study, options: Json) -> Json | None:
+    """With the answers by each method of a cross-over, since a record holds those of only one."""
+    definition, steps = current_definition(db, study, options), steps_of(study)
+    if definition is None or not (steps.crossover and options["compare"]):
+        return definition
+    records = records_by_method(read_ledger(db, study.id), {})
+    arms = {
+        # A subgroup's name can identify someone, and erasure does not look here.
+        method: replace(own, subgroups=dict.fromkeys(own.subgroups, ""), notes=()).to_json()
+        for method, own in zip((steps.crossover_a, steps.crossover_b), records, strict=True)
+        if own.statements
+    }
+    return definition | {"crossover": arms}
 
 
 def read_threshold(text: str) -> float:

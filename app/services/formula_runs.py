@@ -12,6 +12,7 @@ from app.domain.expressions import Elicited
 from app.domain.formula_model import SHARED, FormulaModel, read_formulas
 from app.domain.limits import MAX_KEPT_VALUES
 from app.domain.methods import METHODS
+from app.domain.record import Record
 from app.domain.simulations import Simulations
 from app.domain.table import Cell, Table
 from app.services.bench import Bench
@@ -48,17 +49,18 @@ def _with_answers(job: Job, model: FormulaModel, luck: Luck, progress: Progress)
         raise Refused("The model uses elicited quantities, but nobody has answered yet.")
     bench, chosen = job.bench(), InputChoice(pooling=job.options["pooling"])
     levels, notes = _levels(job, [source.keys[0] for source in model.elicited], luck)
-    choices = {CHOSEN: chosen}
+    choices = {CHOSEN: (bench, chosen)}
     if job.options["compare"]:
-        choices |= _other_choices(bench, model, chosen)
+        choices |= _crossed_over(job, chosen)
+        choices |= {name: (bench, c) for name, c in _other_choices(bench, model, chosen).items()}
     outcomes: dict[str, Outcome] = {}
-    for done, (label, choice) in enumerate(choices.items()):
+    for done, (label, (own, choice)) in enumerate(choices.items()):
 
         def alive(*_: int, done: int = done) -> None:
             progress(done, len(choices))
 
         try:
-            values = {s: _drawn(bench, s, choice, levels[s.keys[0]], alive) for s in model.elicited}
+            values = {s: _drawn(own, s, choice, levels[s.keys[0]], alive) for s in model.elicited}
             drawn = simulate(model, values, luck, alive)
         except Refused as refusal:
             if label == CHOSEN:
@@ -97,6 +99,15 @@ def _drawn(
         alive()
         batches.append(distribution.ppf(levels[start : start + _BATCH]))
     return np.concatenate(batches)
+
+
+def _crossed_over(job: Job, chosen: InputChoice) -> dict[str, tuple[Bench, InputChoice]]:
+    """Each method is weighted on its own answers to the seeds."""
+    choice, choices = InputChoice() if chosen.pooling == "consensus" else chosen, {}
+    for method, stored in job.model.get("crossover", {}).items():
+        bench = replace(job, record=Record.from_json(stored, {})).bench()
+        choices[f"{METHODS[method].label}, weights: {SCHEME_LABELS[bench.scheme]}"] = bench, choice
+    return choices
 
 
 def _other_choices(

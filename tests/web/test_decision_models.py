@@ -5,6 +5,7 @@ from app.domain.analyses import AnalysisKind
 from app.services.example_models import starting_entries
 from app.store.tables import Study as StoredStudy
 from tests.cast import PERCENT, Study, chips, invite, quantiles, text_of
+from tests.crossover import finished_crossover
 from tests.decisions import save_model
 from tests.web.test_analyses import finished, table
 
@@ -55,6 +56,21 @@ def test_inputs_side_by_side(study, join):
     chosen, vague, by_chips, by_quantiles = (float(r["cost"]) for r in rows if r["option"] == "New")
     assert [chosen, vague, by_chips] == pytest.approx([20, 50, 80], abs=1)
     assert by_quantiles == chosen
+
+
+def test_both_methods_of_a_crossover_are_compared(owner, connect):
+    """The chips are symmetric about 20, and the hybrid answer about 60."""
+    study = finished_crossover(owner, connect)
+    key = study.table("answers")[-1]["question"]
+    run = save_model(
+        study, lines1=f'cost = elicited("{key}")', compare="yes", draws=2000, run="yes"
+    )
+    url = finished(study, run)
+    costs = [
+        float(r["cost"]) for r in table(study, url, "compared-options") if r["option"] == "New"
+    ]
+    assert costs[:3] == pytest.approx([20, 20, 60], abs=1)
+    assert "Out of date" not in study.client.get(url).text
 
 
 def test_an_uploaded_table_is_run(study):
