@@ -41,8 +41,7 @@ class Calibrant:
         owner = create_account(server.client(), server.setup_path, "The Owner")
         self.cookie = f"calibrant-login={owner.cookies['calibrant-login']}"
         self.study = study = Study(owner)
-        for number in range(questions):
-            study.add(f"Question-{number}?", **PERCENT)
+        self.questions = [study.add(f"Question-{n}?", **PERCENT) for n in range(questions)]
         study.post("/panel", names="\n".join(f"Seat {n}" for n in range(experts)))
         tokens = re.findall(r"/expert/(\w+)", study.get("/panel/list").text)
         with connected(url) as db:
@@ -60,8 +59,7 @@ class Calibrant:
         return Page(self.cookie, base, f"{base}/events", f"{base}{self.session.path}/live", 2)
 
     def opening(self, number):
-        if number:
-            self.session.do("close", "next")
+        self.session.go_to(self.questions[number])
         return f"{self.study.url}{self.session.path}/move?move=open&step={self.session.step}"
 
 

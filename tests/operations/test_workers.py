@@ -69,7 +69,7 @@ def test_notify_alone_wakes_another_worker_also_after_an_outage(
         watcher.close()
         await running
 
-    asyncio.run(watch())
+    together(lambda: asyncio.run(watch()))  # In a thread: Playwright may have a loop in this one.
     for engine in engines:
         engine.dispose()
 
