@@ -1,6 +1,6 @@
 """A full room on loopback, beside a bare FastAPI app with the same server and database.
 
-.venv/bin/python -m benchmarks.load [--engines sqlite postgresql] [--experts 200 1000] [--repeats 3]
+.venv/bin/python -m benchmarks.load [--engines sqlite postgresql] [--experts 200 1000]
 
 The two take turns, and the table gives medians. A failed request or a lost answer ends the run.
 Memory is read from /proc, so this needs Linux.
@@ -144,14 +144,17 @@ def peak_megabytes(server):
     return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) * 1024 / 1e6
 
 
-def compare(postgres, experts, repeats):
+def compare(postgres, experts, repeats, seconds_each):
     """Rows of the table: what was measured, for Calibrant and for the bare app."""
     rng, rooms, found = np.random.default_rng(1), [], defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, ExitStack() as running:
         for kind, server in ((Calibrant, Server), (Bare, BareServer)):
             url = postgres.new_database() if postgres else f"sqlite:///{folder}/{kind.__name__}"
             rooms.append(kind(running.enter_context(server(folder, url)), url, experts, repeats))
+        started = time.perf_counter()
         for number in range(repeats):
+            if number and (time.perf_counter() - started) * (number + 1) / number > seconds_each:
+                break
             for room in rooms:
                 for what, seconds in uvloop.run(one_question(room, number, rng)).items():
                     found[type(room), what].append(seconds)
@@ -164,8 +167,8 @@ def compare(postgres, experts, repeats):
         ("The same, if the bare app also fits", "feedback", "fitted"),
     ):
         a, b = median(found[Calibrant, ours]), median(found[Bare, theirs])
-        yield f"{label} | {a:.2f} s | {b:.2f} s | {a / b:.1f}"
-    yield f"Peak memory | {memory[0]:.0f} MB | {memory[1]:.0f} MB | "
+        yield f"{label} | {a:.2f} s | {b:.2f} s | {a / b:.1f} | {len(found[Bare, theirs])}"
+    yield f"Peak memory | {memory[0]:.0f} MB | {memory[1]:.0f} MB | | "
 
 
 def main():
@@ -173,14 +176,16 @@ def main():
     engines = ["sqlite", "postgresql"]
     parser.add_argument("--engines", nargs="+", choices=engines, default=engines)
     parser.add_argument("--experts", nargs="+", type=int, default=[200, 1000])
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=40, help="for the repeats of each size")
     chosen = parser.parse_args()
     allow_many_connections()
-    print("| Database | Experts | Measure | Calibrant | Bare app | Ratio |\n" + "|---" * 6 + "|")
+    print("| Database | Experts | Measure | Calibrant | Bare app | Ratio | Runs |")
+    print("|---" * 7 + "|")
     for engine in chosen.engines:
         with Postgres(durable=True) if engine == "postgresql" else nullcontext() as postgres:
             for experts in chosen.experts:
-                for row in compare(postgres, experts, chosen.repeats):
+                for row in compare(postgres, experts, chosen.repeats, chosen.seconds):
                     print(f"| {engine} | {experts} | {row} |", flush=True)
 
 
