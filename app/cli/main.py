@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import backups, classical, copula, fits, server, voi
+from app.cli import backups, classical, copula, fits, network, server, voi
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -28,6 +28,7 @@ def _group() -> None:
     pass
 
 
+commands.command()(network.network)
 commands.command()(fits.fit)
 commands.command()(copula.copula)
 commands.command()(voi.voi)

@@ -36,7 +36,7 @@ def read_sheets(name: str, data: bytes) -> list[Sheet]:
 
 
 def _read_text(name: str, data: bytes) -> Sheet:
-    text, notes = _decode(name, data)
+    text, notes = decode(name, data)
     if declared := _SEP_LINE.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:
@@ -49,7 +49,7 @@ def one_column(sheet: Sheet) -> Sheet:
     return replace(sheet, rows=_split(sheet.source, sheet.text, ""), delimiter="")
 
 
-def _decode(name: str, data: bytes) -> tuple[str, tuple[str, ...]]:
+def decode(name: str, data: bytes) -> tuple[str, tuple[str, ...]]:
     from charset_normalizer import from_bytes
 
     # Tables are not prose: odd runs of characters lower a match's rank but do not rule it out.

@@ -431,3 +431,30 @@ class DecisionModel(Base):
     name: Mapped[str]
     definition: Mapped[Json] = mapped_column(deferred=True)
     settings: Mapped[Json]
+
+
+class StoredNetwork(Base):
+    """`revision` counts changes, so that a stale page cannot fill the wrong rows. `scheme` and
+    `pooling` say how answers become probabilities."""
+
+    __tablename__ = "networks"
+    __table_args__ = (UniqueConstraint("study_id", "name"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies")
+    name: Mapped[str]
+    revision: Mapped[int] = mapped_column(default=0)
+    scheme: Mapped[str] = mapped_column(default="equal")
+    pooling: Mapped[str] = mapped_column(default="consensus")
+    content: Mapped[Json] = mapped_column(deferred=True)
+
+
+class NetworkLink(Base):
+    """The question behind the row that holds `link`. `asked` has its categories at that time."""
+
+    __tablename__ = "network_links"
+
+    network_id: Mapped[int] = _child_of("networks", primary_key=True)
+    link: Mapped[str] = mapped_column(primary_key=True)
+    question_id: Mapped[int] = _child_of("questions", index=True)
+    asked: Mapped[Json]

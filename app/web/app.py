@@ -21,6 +21,8 @@ from app.web.analyst import (
     files,
     importing,
     models,
+    network_use,
+    networks,
     question,
     report,
     results,
@@ -67,6 +69,8 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.member, _STUDY, [dependence_results.router, item_results.router]),
     (access.member, _STUDY, [report.router, comparison.router]),
     (access.member, _STUDY, [decision_models.router, models.router]),
+    (access.member, _STUDY, [networks.router, network_use.router]),
+    (access.facilitator, _STUDY, [networks.for_facilitators]),
     (access.facilitator, _STUDY, [dependence.router, dependence_seeds.router]),
     (access.facilitator, _STUDY, [importing.into_study, files.for_facilitators]),
 ]

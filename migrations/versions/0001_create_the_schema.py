@@ -237,6 +237,22 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_members_account_id"), ["account_id"], unique=False)
 
     op.create_table(
+        "networks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("scheme", sa.Text(), nullable=False),
+        sa.Column("pooling", sa.Text(), nullable=False),
+        sa.Column("content", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_networks_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_networks")),
+        sa.UniqueConstraint("study_id", "name", name=op.f("uq_networks_study_id_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "questions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),
@@ -372,6 +388,31 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_evidence_expert_id"), ["expert_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_evidence_question_id"), ["question_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_evidence_study_id"), ["study_id"], unique=False)
+
+    op.create_table(
+        "network_links",
+        sa.Column("network_id", sa.Integer(), nullable=False),
+        sa.Column("link", sa.Text(), nullable=False),
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("asked", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["network_id"],
+            ["networks.id"],
+            name=op.f("fk_network_links_network_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["questions.id"],
+            name=op.f("fk_network_links_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("network_id", "link", name=op.f("pk_network_links")),
+    )
+    with op.batch_alter_table("network_links", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_network_links_question_id"), ["question_id"], unique=False
+        )
 
     op.create_table(
         "scorecards",

@@ -10,6 +10,7 @@ from tests.browser.conftest import LAPTOP, PHONE
 from tests.cast import Expert, Study, chances, chips, find, quantiles
 from tests.crossover import finished_crossover
 from tests.group import observers_link, use_every_step
+from tests.networks import Drawn
 from tests.preparation import prepare, propose
 from tests.server import wait_for
 
@@ -54,6 +55,11 @@ STAFF_PAGES = {
     "analyst/analysis": "{study}/analyses/1",
     "models/home": "{study}/models",
     "models/decision": "{study}/models/decisions/new",
+    "networks/network": "{study}/networks/1",
+    "networks/node": "{study}/networks/1/node?node=Care",
+    "networks/explore": "{study}/networks/2/explore?set0=Rain+%3D+Yes&to0=0.5",
+    "networks/simulate": "{study}/networks/1/simulate",
+    "networks/cases": "{study}/networks/1/cases",
     "analyst/files": "{study}/files",
     "analyst/import": "{study}/import",
     "analyst/report": "{study}/report",
@@ -70,7 +76,7 @@ SCREENS = {
 }
 STEP_PAGES = ("consent", "withdraw", "declaration", "background", "training")
 SCREENS |= {f"expert/{name}" for name in STEP_PAGES}
-LAYOUTS = {"study", "expert/step", "expert/base", "analyst/bench"}
+LAYOUTS = {"networks/base", "study", "expert/step", "expert/base", "analyst/bench"}
 
 
 def faults_on(page):
@@ -113,6 +119,8 @@ def test_staff_pages(open_page, owner, connect, example, device, theme):
     wait_for(lambda: owner.get(f"{check}/progress").status_code == 204, "the check")
     owner.post("/team/invitations", data={"role": "analyst"})
     empty, crossed = Study(owner), finished_crossover(owner, connect)
+    Drawn(example, example="yes").ask()
+    Drawn(example).add("Rain").rows("Rain", [(0.3, 0.7)])
     page, faults = open_page(device, like=owner, color_scheme=theme), []
     for address in STAFF_PAGES.values():
         assert page.goto(address.format(study=example.url, empty=empty.url, crossed=crossed.url)).ok

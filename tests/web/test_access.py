@@ -15,6 +15,7 @@ from app.services.group_tables import GROUP_TABLES
 from tests.cast import PERCENT, Expert, Study, chances, find, invite, quantiles
 from tests.decisions import save_model
 from tests.group import comment, observers_link, post_json, switch_on
+from tests.networks import Drawn
 from tests.preparation import add_evidence, attest, evidence_ids, prepare, propose
 
 ROLES = ("stranger", "expert", "outsider", "analyst", "facilitator", "owner")
@@ -25,6 +26,7 @@ MEMBERS = {"analyst", "facilitator", "owner"}
 FACILITATORS = {"facilitator", "owner"}
 
 SEAT, STUDY = "/seat/{link_id}", "/studies/{study_id}"
+NETWORK = STUDY + "/networks/{network_id}"
 
 # Who may use what. Within each method, routes that destroy things come last.
 ROUTES = [
@@ -81,6 +83,10 @@ ROUTES = [
     (MEMBERS, STUDY + "/models/decisions", "GET /new /{model_id}"),
     (MEMBERS, STUDY + "/models/decisions", "POST /new /upload /{model_id} /{model_id}/delete"),
     (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
+    (MEMBERS, NETWORK, "GET . /node /export /explore /explore.csv /cases /cases.csv /simulate"),
+    (FACILITATORS, NETWORK, "POST /ask"),
+    (MEMBERS, STUDY + "/networks", "POST . /import"),
+    (MEMBERS, NETWORK, "POST . /node /source /cases /simulate /delete"),
     (MEMBERS, STUDY + "/results/other", "GET . /summary.csv /samples.csv"),
     (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),
     (FACILITATORS, STUDY + "/dependence-seeds", "GET /new /{question_id}"),
@@ -197,6 +203,8 @@ def world(owner, connect):
     session.do("close")
     analysis = study.post("/analyses", name=f"Stored {MARKUP}")
     model = save_model(study, name=MARKUP, option0=MARKUP)
+    network = Drawn(study, MARKUP).add(MARKUP, f"A\n{MARKUP}")
+    network.rows(MARKUP, [{"question": "item"}])
     clients = {
         "stranger": connect(),
         "expert": expert.client,
@@ -219,6 +227,7 @@ def world(owner, connect):
         "session_id": session.id,
         "analysis_id": str(analysis.url).rsplit("/")[-1],
         "model_id": model.url.path.rsplit("/")[-1],
+        "network_id": network.id,
         "account_id": 3,
         "comment_id": 1,
         "turn": 0,
@@ -260,6 +269,7 @@ def everything_in(response):
 
 def ask(client, method, address):
     params = {"key": "seed", "pair": "pair", "item": "item", "step": 0, "move": "close"}
+    params["node"] = MARKUP
     return client.request(method, address, params=params, follow_redirects=False)
 
 

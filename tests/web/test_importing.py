@@ -12,6 +12,7 @@ from app.store.tables import Study as StoredStudy
 from tests.cast import Study, invite, quantiles, text_of
 from tests.decisions import save_model
 from tests.group import use_every_step
+from tests.networks import Drawn
 from tests.preparation import prepare
 
 ANSWERS = (
@@ -97,6 +98,7 @@ def test_an_archive_imports_back_whole(owner, study, join, db):
     use_every_step(study, first, second)
     study.post("/scorecards", expert="all")
     study.start("interview", study.expert_ids()[1])
+    Drawn(study).add("Rain").ask()
     study.post("/analyses", name="Stored")
     save_model(study)
     copy = Study.imported(

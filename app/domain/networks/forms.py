@@ -1,0 +1,131 @@
+"""Nodes, rows, findings and scenarios as they are typed, and missing rows as questions."""
+
+import math
+from dataclasses import replace
+
+from app.domain.errors import Invalid, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_SCENARIO_NODES, MAX_TEXT
+from app.domain.networks.inference import Case
+from app.domain.networks.model import (
+    CHANCE,
+    DECISION,
+    VALUE,
+    Given,
+    Network,
+    Node,
+    Row,
+    probabilities,
+)
+from app.domain.numbers import exact, parse_number
+from app.domain.questions import Definition, read_definition
+
+# A form may have 1,000 fields.
+_FIELDS_ON_A_PAGE = 300
+
+
+def read_probability(text: str) -> float:
+    value = parse_number(text) / (100 if "%" in text else 1)
+    if not 0 <= value <= 1:
+        raise Refused(f"“{text}” is not a probability. Write it like 0.25 or 25%.")
+    return value
+
+
+def read_node(entries: Entries, network: Network) -> Node:
+    fields = Fields(entries)
+    name = " ".join(fields.text("name", needed="Give the node a name.").split())
+    kind = fields.choice("kind", {kind: kind for kind in (CHANCE, DECISION, VALUE)}, CHANCE)
+    lines = (" ".join(line.split()) for line in fields.raw("states").splitlines())
+    states = () if kind == VALUE else tuple(filter(None, lines))
+    if kind != VALUE and len(states) < 2:
+        fields.problems["states"] = "Give two or more, one to a line."
+    fields.finish()
+    parents = (node.name for i, node in enumerate(network.nodes) if fields.raw(f"parent{i}"))
+    return Node(name, kind, states, tuple(parents))
+
+
+def node_entries(network: Network, node: Node) -> dict[str, str]:
+    entries = {"name": node.name, "kind": node.kind, "states": "\n".join(node.states)}
+    entries |= {f"parent{i}": "yes" for i, n in enumerate(network.nodes) if n.name in node.parents}
+    for side, case in (("best", node.best), ("worst", node.worst)):
+        entries |= {f"{side}{index}": state for index, state in enumerate(case)}
+    return entries
+
+
+def pages_of(node: Node) -> list[range]:
+    size, count = _FIELDS_ON_A_PAGE // (len(node.columns) + 1), len(node.rows)
+    return [range(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def row_entries(index: int, row: Row, question: str) -> dict[str, str]:
+    typed = {f"r{index}-{column}": exact(value) for column, value in enumerate(row.values)}
+    return typed | {f"r{index}-question": question}
+
+
+def read_row(entries: Entries, index: int, node: Node, given: Given) -> Row:
+    """A single blank among the probabilities takes the rest."""
+    typed = [entries.get(f"r{index}-{column}", "").strip() for column in range(len(node.columns))]
+    if not any(typed):
+        return Row()
+    if node.kind == VALUE:
+        return Row((parse_number(typed[0]),))
+    if typed.count("") > 1:
+        raise Refused(f"The row of {node.place(given)} has more than one blank.")
+    rest = max(float(exact(1 - math.fsum(read_probability(text) for text in typed if text))), 0)
+    return probabilities([read_probability(t) if t else rest for t in typed], node.place(given))
+
+
+def with_extremes(node: Node, entries: Entries) -> Node:
+    """The node with the best and worst state of each parent, or with neither if none is chosen."""
+    best, worst = (
+        tuple(entries.get(f"{side}{index}", "") for index in range(len(node.parents)))
+        for side in ("best", "worst")
+    )
+    if not any(best + worst):
+        return replace(node, best=(), worst=())
+    for index, pair in enumerate(zip(best, worst, strict=True)):
+        if not all(pair) or pair[0] == pair[1]:
+            raise Invalid({f"worst{index}": "Choose a best state and a different worst one."})
+    return replace(node, best=best, worst=worst)
+
+
+def targets(network: Network) -> dict[str, tuple[str, str]]:
+    """Every state of every chance node by its label, the last node's first."""
+    nodes = reversed(network.of_kind(CHANCE))
+    return {f"{n.name} = {state}": (n.name, state) for n in nodes for state in n.states}
+
+
+def read_target(network: Network, label: str) -> tuple[str, str]:
+    if label not in (known := targets(network)):
+        raise Refused(f"The network has no state “{label}”.")
+    return known[label]
+
+
+def read_case(entries: Entries, network: Network) -> Case:
+    """Findings are `is:<node>`. A scenario's lines are `set<n>` and `to<n>`."""
+    fields = Fields(entries)
+    findings = {name[3:]: state for name, state in entries.items() if name[:3] == "is:" and state}
+    scenario = []
+    for line in range(MAX_SCENARIO_NODES):
+        if label := fields.raw(f"set{line}"):
+            chance = fields.value(f"to{line}", read_probability, needed="Enter its probability.")
+            scenario.append((*read_target(network, label), chance or 0.0))
+    fields.finish()
+    return Case(findings, scenario)
+
+
+def question_for(node: Node, given: Given) -> Definition:
+    conditions = [f"“{p}” is “{state}”" for p, state in zip(node.parents, given, strict=True)]
+    text = f"Think of the cases where {' and '.join(conditions)}. " * bool(given)
+    cases = "these cases" if given else "all cases"
+    entries: dict[str, str] = {}
+    if node.kind == VALUE:
+        text += f"What is the average “{node.name}” in {cases}?"
+    elif len(node.states) == 2:
+        first, second = node.states
+        text += f"For “{node.name}”, what percentage of {cases} are “{first}”, not “{second}”?"
+        entries = {"unit": "%", "lower": "0", "upper": "100", "family": "beta"}
+    else:
+        text += f"How do {cases} divide by “{node.name}”?"
+        entries = {"method": "shares", "shares_labels": "\n".join(node.states)}
+    return read_definition(entries | {"text": text[:MAX_TEXT]})

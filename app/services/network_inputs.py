@@ -1,0 +1,94 @@
+"""The panel's answers as rows of a network. No database."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+
+from app.domain.errors import Refused
+from app.domain.methods import METHODS
+from app.domain.methods.shares import SharesStatement, pooled_draws
+from app.domain.networks.model import VALUE, Network, Node
+from app.domain.networks.simulation import Sampler
+from app.domain.record import OtherQuestion, Record
+from app.services.bench import Bench, open_bench
+from app.services.inputs import InputChoice, input_distribution
+from app.stats.distributions import Floats
+from app.stats.pooling import sample
+from app.stats.shares import mean_shares
+from app.store.tables import Json
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """By link: each answered row's mean and sampler, and why any other row has none."""
+
+    means: dict[str, Floats]
+    samplers: dict[str, Sampler]
+    problems: dict[str, str]
+
+    def complete(self) -> "Inputs":
+        if self.problems:
+            more = len(self.problems) - 1
+            first = next(iter(self.problems.values()))
+            raise Refused(first + f" Other rows that wait: {more}." * bool(more))
+        return self
+
+
+def _shares(question: OtherQuestion, bench: Bench | None, scheme: str) -> tuple[Floats, Sampler]:
+    weights = [1.0] * len(question.answers)
+    if scheme != "equal":
+        if bench is None or scheme not in bench.results.pools:
+            raise Refused("Performance weights cannot be formed in this study.")
+        scored = bench.results.pools[scheme].expert_weights.tolist()
+        by_number = dict(zip(bench.record.numbers, scored, strict=True))
+        weights = [by_number.get(number, 0.0) for number in question.answers]
+    if not sum(weights) > 0:
+        raise Refused(f"Nobody with weight has answered “{question.key}”.")
+    said = cast(list[SharesStatement], [*map(METHODS["shares"].load, question.answers.values())])
+    mean = np.average(mean_shares([s.chain for s in said]), axis=0, weights=weights)
+    return mean, lambda count, rng: pooled_draws(said, count, rng, weights)
+
+
+def _quantity(node: Node, bench: Bench, key: str, choice: InputChoice) -> tuple[Floats, Sampler]:
+    pool = input_distribution(bench, key, choice)
+    whole = next(q for q in bench.record.questions if q.key == key).quantity.support[1]
+    if not math.isfinite(mean := pool.mean()):
+        raise Refused(f"The answers to “{key}” have no mean. Give the question limits.")
+
+    def row(values: Floats) -> Floats:
+        if node.kind == VALUE:
+            return values[:, None]
+        first = (values / whole).clip(0, 1)
+        return np.column_stack([first, 1 - first])
+
+    return row(np.array([mean]))[0], lambda count, rng: row(sample(pool, count, rng))
+
+
+def inputs_of(network: Network, model: Json, record: Record, only: Collection[str] = ()) -> Inputs:
+    """`model` is an `Opened` as JSON. With `only`, just those nodes' rows are worked out."""
+    found = Inputs({}, {}, {})
+    bench = open_bench(record, {}) if model["questions"] and record.statements else None
+    shares = {q.key: q for q in record.of_method("shares") if q.answers}
+    answered = {record.questions[question].key for _, question in record.statements}
+    choice = InputChoice(model["scheme"], model["pooling"])
+    for node in map(network.__getitem__, only or network.named):
+        for given, row in network.table(node).items():
+            if not row.link:
+                continue
+            key = model["questions"][row.link]
+            try:
+                if row.link in model["unfit"]:
+                    raise Refused(model["unfit"][row.link])
+                if key in shares:
+                    mean, sampler = _shares(shares[key], bench, choice.scheme)
+                elif bench and (key in answered or key in record.consensus):
+                    mean, sampler = _quantity(node, bench, key, choice)
+                else:
+                    raise Refused(f"“{key}” has no answers yet.")
+                found.means[row.link], found.samplers[row.link] = mean[:, None], sampler
+            except Refused as refusal:
+                found.problems[row.link] = f"The row of {node.place(given)} waits: {refusal}"
+    return found

@@ -1,0 +1,181 @@
+"""A network's simulation as a stored run."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import numpy as np
+
+from app.domain.errors import Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_DRAWS, MIN_DRAWS
+from app.domain.networks import forms
+from app.domain.networks.model import CHANCE, Network
+from app.domain.networks.simulation import Query, Sampler, Simulated, as_betas, prepare, simulate
+from app.domain.networks.tables import node_rows
+from app.domain.record import Record
+from app.domain.table import Cell, Table
+from app.services.network_inputs import Inputs, inputs_of
+from app.services.networks import POOLINGS, SCHEMES, Opened, opened
+from app.services.runs import Job, Outcome, Progress
+from app.stats.distributions import Floats
+from app.stats.outcomes import beta_interval, density, summary
+from app.store import networks
+from app.store.engine import Db
+from app.store.tables import Json, Study
+
+DRAWS = 200_000
+EXPECTED_VALUE = "Expected value"
+_SUMMARY = ("mean", "median", "mode", "sd", "q2.5", "q97.5")
+
+
+def current_model(db: Db, study: Study, options: Json) -> Json | None:
+    named = (n for n in networks.networks(db, study.id) if n.name == options["network"])
+    return next((opened(db, stored).to_json() for stored in named), None)
+
+
+def run_options(current: Opened, record: Record, entries: Entries) -> tuple[str, Json]:
+    """A run's name and options. What would stop the run is refused here."""
+    fields, network = Fields(entries), current.network
+    draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=DRAWS)
+    random_seed = fields.count("random_seed", 0, 10**9, default=1)
+    fields.finish()
+    asked = fields.raw("outcome")
+    node, state = ("", "") if asked == EXPECTED_VALUE else forms.read_target(network, asked)
+    query = Query(node, state, fields.raw("decision"), forms.read_case(entries, network).findings)
+    if not current.questions:
+        raise Refused("No row comes from a question, so there is no uncertainty to simulate.")
+    prepare(network, inputs_of(network, current.to_json(), record).complete().means, query, draws)
+    return f"{current.stored.name}: {asked}", {
+        "network": current.stored.name,
+        "query": asdict(query),
+        "draws": draws,
+        "random_seed": random_seed,
+        "betas": bool(fields.raw("betas")),
+    }
+
+
+def rows_table(network: Network, model: Json, inputs: Inputs) -> Table:
+    """Every number of every table, with where it comes from."""
+    rows: list[tuple[Cell, ...]] = []
+    for node in network.ordered:
+        means = node_rows(network, node, inputs.means, strict=True)
+        for (given, row), mean in zip(network.table(node).items(), means, strict=True):
+            source = "fixed" if row.values else "elicited" if row.link else "interpolated"
+            key = model["questions"].get(row.link, "")
+            for state, value in zip(node.columns, mean[:, 0].tolist(), strict=True):
+                rows.append((node.name, node.condition(given), state, value, source, key))
+    return Table(("node", "given", "state", "mean", "source", "question"), rows)
+
+
+def _summaries(found: Simulated, query: Query) -> Iterator[list[Cell]]:
+    for option, at_means, draws in zip(found.options, found.at_means, found.outcomes, strict=True):
+        figures = summary(draws)
+        interval = beta_interval(figures[0], figures[3]) if query.node else [math.nan] * 2
+        yield [option, at_means, *figures, *interval]
+
+
+def _contrasts(found: Simulated, query: Query, notes: list[str]) -> Iterator[list[Cell]]:
+    """Each option against the first, draw by draw."""
+    first = found.outcomes[0]
+    for option, other in zip(found.options[1:], found.outcomes[1:], strict=True):
+        measures: dict[str, Floats] = {"Difference": other - first}
+        if query.node:
+            with np.errstate(all="ignore"):
+                measures["Relative risk"] = other / first
+                measures["Odds ratio"] = other * (1 - first) / (first * (1 - other))
+        for measure, draws in measures.items():
+            defined = draws[np.abs(draws) < 1e100]
+            if lost := draws.size - defined.size:
+                notes.append(
+                    f"{measure} of {option}: {lost:,} draws divide by zero, and are left out."
+                )
+            yield [option, found.options[0], measure, *summary(defined)]
+
+
+def _tables(found: Simulated, query: Query, notes: list[str]) -> dict[str, Table]:
+    ranked = np.argsort(-found.r_squared.max(axis=1), kind="stable").tolist()
+    options, count = list(enumerate(found.options)), found.shown.shape[1]
+    return {
+        "summary": Table(
+            ("option", "at_mean_inputs", *_SUMMARY, "beta_q2.5", "beta_q97.5"),
+            list(_summaries(found, query)),
+        ),
+        "contrasts": Table(
+            ("option", "against", "measure", *_SUMMARY), list(_contrasts(found, query, notes))
+        ),
+        "densities": Table(
+            ("option", "value", "density"),
+            [
+                (option, *point)
+                for index, option in options
+                for point in np.column_stack(density(found.outcomes[index])).tolist()
+            ],
+        ),
+        "r-squared": Table(
+            ("input", *found.options),
+            [(found.inputs[i], *found.r_squared[i].tolist()) for i in ranked],
+        ),
+        "first-draws": Table(
+            (*found.options, *(found.inputs[i] for i in ranked)),
+            np.vstack([found.outcomes[:, :count], found.shown[ranked]]).T.tolist(),
+        ),
+    }
+
+
+def _beta_samplers(
+    network: Network,
+    job: Job,
+    inputs: Inputs,
+    rng: np.random.Generator,
+    notes: list[str],
+    progress: Progress,
+) -> dict[str, dict[str, Sampler]]:
+    three, two, missed = dict(inputs.samplers), dict(inputs.samplers), []
+    for link in (row.link for node in network.of_kind(CHANCE) for row in node.rows if row.link):
+        three[link], two[link], exists = as_betas(inputs.samplers[link], rng)
+        missed += [job.model["questions"][link]] * (not exists)
+        progress(job.options["draws"], 3 * job.options["draws"])
+    if missed:
+        notes.append(
+            f"No beta has the mode and the 95% value of {', '.join(missed)}. The two-point "
+            "comparison takes the nearest."
+        )
+    return {"Three-point": three, "Two-point": two}
+
+
+def work(job: Job, progress: Progress) -> Outcome:
+    network, query = Network.from_json(job.model["network"]), Query(**job.options["query"])
+    inputs = inputs_of(network, job.model, job.record).complete()
+    draws, rng = job.options["draws"], np.random.default_rng(job.options["random_seed"])
+    total, notes = draws * (3 if job.options["betas"] else 1), list(job.record.notes)
+
+    def run(samplers: dict[str, Sampler], before: int) -> Simulated:
+        return simulate(
+            network,
+            inputs.means,
+            samplers,
+            query,
+            draws,
+            rng,
+            lambda n: progress(before + n, total),
+        )
+
+    tables = _tables(run(inputs.samplers, 0), query, notes)
+    if job.options["betas"]:
+        kinds = _beta_samplers(network, job, inputs, rng, notes, progress)
+        rows = [
+            [kind, option, *figures]
+            for turn, (kind, samplers) in enumerate(kinds.items(), 1)
+            for option, _, *figures in _summaries(run(samplers, turn * draws), query)
+        ]
+        tables["betas"] = Table(("betas", "option", *tables["summary"].columns[2:]), rows)
+    tables["rows"] = rows_table(network, job.model, inputs)
+    settings = [
+        ("Outcome", query.label),
+        ("Weights", SCHEMES[job.model["scheme"]]),
+        ("Answers", POOLINGS[job.model["pooling"]]),
+        ("Draws", f"{draws:,}"),
+        ("Random seed", str(job.options["random_seed"])),
+    ]
+    return Outcome(tables, settings, notes)

@@ -1,0 +1,232 @@
+"""Making and changing a study's networks, and tying their rows to questions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from app.domain.errors import Invalid, NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_NETWORKS, MAX_QUESTIONS
+from app.domain.methods import CONTINUOUS
+from app.domain.networks import editing, forms
+from app.domain.networks.model import VALUE, Given, Network, Node, Row
+from app.domain.prompt import Prompt
+from app.domain.quantity import Role
+from app.services.changes import Staff, changing, log
+from app.services.questions import insert_questions
+from app.store import networks, studies
+from app.store.engine import Db
+from app.store.tables import Json, NetworkLink, Question, StoredNetwork, Study
+
+SCHEMES = {"equal": "Equal weights", "global": "Performance weights (global)"}
+POOLINGS = {
+    "consensus": "The consensus, or else the pool of the fits",
+    "fitted": "Linear pool of the fits",
+    "stated": "Linear pool of what was stated",
+    "average": "Quantile average",
+}
+
+
+@dataclass(frozen=True)
+class Opened:
+    """`questions` are by link. `unfit` says why a question no longer suits its row."""
+
+    stored: StoredNetwork
+    network: Network
+    questions: dict[str, Question]
+    unfit: dict[str, str]
+
+    def to_json(self) -> Json:
+        """All that a run needs besides the answers."""
+        return {
+            "network": self.network.to_json(),
+            "questions": {link: question.key for link, question in self.questions.items()},
+            "unfit": self.unfit,
+            "scheme": self.stored.scheme,
+            "pooling": self.stored.pooling,
+        }
+
+
+def _unfit(node: Node, question: Question, asked: list[str]) -> str:
+    prompt = Prompt.from_json(question.prompt)
+    if question.role is Role.PRACTICE:
+        return f"{question.key} is a practice question, whose answers do not count."
+    if node.kind != VALUE and prompt.method == "shares":
+        if prompt.options["labels"] in (asked, list(node.states)):
+            return ""
+    elif prompt.method in CONTINUOUS and (
+        node.kind == VALUE
+        or (len(node.states) == 2 and prompt.quantity.support in ((0, 1), (0, 100)))
+    ):
+        return ""
+    needed = f"shares of {', '.join(node.states)}, in that order"
+    if len(node.states) <= 2:
+        needed = "a percentage from 0 to 100" if node.states else "one quantity"
+    return f"{question.key} does not suit “{node.name}”: it must ask for {needed}."
+
+
+def opened(db: Db, stored: StoredNetwork) -> Opened:
+    """A row whose question was deleted is missing again."""
+    linked = {link.link: (link, question) for link, question in networks.links(db, stored.id)}
+    nodes, questions, unfit = [], {}, {}
+    for node in Network.from_json(stored.content).nodes:
+        rows = tuple(row if row.values or row.link in linked else Row() for row in node.rows)
+        nodes.append(replace(node, rows=rows))
+        for link, question in (linked[row.link] for row in rows if row.link):
+            questions[link.link] = question
+            if reason := _unfit(node, question, link.asked["labels"]):
+                unfit[link.link] = reason
+    return Opened(stored, Network(tuple(nodes)), questions, unfit)
+
+
+def open_network(db: Db, study: Study, network_id: int) -> Opened:
+    stored = db.get(StoredNetwork, network_id)
+    if stored is None or stored.study_id != study.id:
+        raise NotFound("There is no such network in this study.")
+    return opened(db, stored)
+
+
+def create(db: Db, staff: Staff, name: str, network: Network) -> StoredNetwork:
+    """A name that is taken gets a number."""
+    with changing(db, staff.study):
+        taken = {stored.name for stored in networks.networks(db, staff.study.id)}
+        if len(taken) >= MAX_NETWORKS:
+            raise Refused(f"A study holds at most {MAX_NETWORKS} networks.")
+        names = [name, *(f"{name} ({n})" for n in range(2, MAX_NETWORKS + 2))]
+        name = next(name for name in names if name not in taken)
+        stored = StoredNetwork(study_id=staff.study.id, name=name, content=network.to_json())
+        db.add(stored)
+        log(db, staff, f"Added the network “{name}”")
+    return stored
+
+
+@contextmanager
+def _editing(db: Db, staff: Staff, network_id: int, entries: Entries) -> Iterator[Opened]:
+    with changing(db, staff.study):
+        db.expire_all()
+        current = open_network(db, staff.study, network_id)
+        if entries.get("revision") != str(current.stored.revision):
+            raise Refused(
+                "The network has changed since this page was opened, so nothing was saved. "
+                "Open the network again."
+            )
+        current.stored.revision += 1
+        yield current
+
+
+def _keep(db: Db, stored: StoredNetwork, network: Network) -> None:
+    stored.content = network.to_json()
+    used = {row.link for node in network.nodes for row in node.rows}
+    for link, _ in networks.links(db, stored.id):
+        if link.link not in used:
+            db.delete(link)
+
+
+def _link(db: Db, stored: StoredNetwork, number: int, question: Question) -> Row:
+    link = f"{stored.revision}-{number}"
+    asked = {"labels": question.prompt["options"].get("labels", [])}
+    db.add(NetworkLink(network_id=stored.id, link=link, question_id=question.id, asked=asked))
+    return Row(link=link)
+
+
+def change_structure(db: Db, staff: Staff, network_id: int, name: str, entries: Entries) -> str:
+    """Add a node, or change, delete or absorb the one called `name`, and return its new name.
+    Rows are cleared only once the user has agreed to that very loss."""
+    with _editing(db, staff, network_id, entries) as current:
+        before, action, new_name = current.network, entries.get("action"), ""
+        if action in ("delete", "absorb"):
+            remove = editing.delete_node if action == "delete" else editing.absorb_node
+            after = remove(before, name)
+        else:
+            node = forms.read_node(entries, before)
+            new_name = node.name
+            if name:
+                after = editing.change_node(before, name, node, "reworded" in entries)
+            else:
+                after = editing.add_node(before, node)
+        lost = editing.cleared(before, after, {name: new_name})
+        loss = ", ".join(f"{count} of “{node}”" for node, count in lost.items())
+        if loss and entries.get("agreed") != loss:
+            raise Invalid({"agreed": loss})
+        _keep(db, current.stored, after)
+        if loss:
+            log(db, staff, f"Cleared rows in the network “{current.stored.name}”: {loss}")
+    return new_name
+
+
+def _linkable(node: Node, key: str, by_key: dict[str, Question]) -> Question:
+    if key not in by_key:
+        raise Refused(f"The study has no question “{key}”.")
+    if reason := _unfit(node, by_key[key], []):
+        raise Refused(reason)
+    return by_key[key]
+
+
+def save_rows(db: Db, staff: Staff, network_id: int, name: str, entries: Entries) -> None:
+    """Save the rows that the form holds. Each has numbers, a question's key, or neither."""
+    with _editing(db, staff, network_id, entries) as current:
+        node, fields = current.network[name], Fields(entries)
+        by_key = {question.key: question for question in studies.questions(db, staff.study.id)}
+        rows: dict[Given, Row] = {}
+        for index, (given, old) in enumerate(current.network.table(node).items()):
+            if f"r{index}-0" not in entries:
+                continue
+            try:
+                row, key = (
+                    forms.read_row(entries, index, node, given),
+                    fields.raw(f"r{index}-question"),
+                )
+                if key and row:
+                    raise Refused("Give numbers or a question, not both.")
+                if old.link and current.questions[old.link].key == key:
+                    row = old
+                elif key:
+                    row = _link(db, current.stored, index, _linkable(node, key, by_key))
+                rows[given] = row
+            except Refused as refusal:
+                fields.problems[f"r{index}"] = str(refusal)
+        fields.finish()
+        _keep(db, current.stored, current.network.with_rows(node, rows))
+
+
+def save_extremes(db: Db, staff: Staff, network_id: int, name: str, entries: Entries) -> None:
+    with _editing(db, staff, network_id, entries) as current:
+        node = forms.with_extremes(current.network[name], entries)
+        if node.best and not {node.best, node.worst} <= set(current.network.givens(node)):
+            raise Refused("Choose among the states of each parent.")
+        _keep(db, current.stored, current.network.with_node(node))
+
+
+def save_source(db: Db, staff: Staff, network_id: int, entries: Entries) -> None:
+    with _editing(db, staff, network_id, entries) as current:
+        fields = Fields(entries)
+        current.stored.scheme = fields.choice("scheme", {k: k for k in SCHEMES}, "equal")
+        current.stored.pooling = fields.choice("pooling", {k: k for k in POOLINGS}, "consensus")
+        fields.finish()
+
+
+def ask_panel(db: Db, staff: Staff, network_id: int, entries: Entries) -> int:
+    """Add a question for each missing row, and return how many."""
+    with _editing(db, staff, network_id, entries) as current:
+        network = current.network
+        missing = [(node, given) for node in network.ordered for given in network.missing(node)]
+        if not 0 < len(missing) <= MAX_QUESTIONS:
+            raise Refused(
+                f"{len(missing):,} rows are missing. From 1 to {MAX_QUESTIONS:,} can be asked."
+            )
+        added = insert_questions(db, staff.study, [forms.question_for(*place) for place in missing])
+        rows: dict[str, dict[Given, Row]] = {}
+        for number, ((node, given), question) in enumerate(zip(missing, added, strict=True)):
+            rows.setdefault(node.name, {})[given] = _link(db, current.stored, number, question)
+        for name, linked in rows.items():
+            network = network.with_rows(network[name], linked)
+        _keep(db, current.stored, network)
+        keys = ", ".join(question.key for question in added)
+        log(db, staff, f"Added {keys} for the network “{current.stored.name}”")
+    return len(added)
+
+
+def delete(db: Db, staff: Staff, stored: StoredNetwork) -> None:
+    with changing(db, staff.study):
+        log(db, staff, f"Deleted the network “{stored.name}”")
+        db.delete(stored)

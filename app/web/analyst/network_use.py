@@ -1,0 +1,162 @@
+"""Using a network: findings and scenarios, cases, and simulation."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request, Response
+
+from app.charts.networks import roc_figure
+from app.domain.errors import NotFound, Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_CASES
+from app.domain.networks import forms, views
+from app.domain.networks.inference import settle
+from app.domain.networks.model import DECISION, VALUE, Network
+from app.domain.networks.tables import Tables, tables_of
+from app.domain.table import Table
+from app.formats.networks import read_cases
+from app.report.networks import NETWORK_RUN
+from app.services.changes import Staff
+from app.services.model_runs import start_run
+from app.services.network_inputs import inputs_of
+from app.services.network_runs import DRAWS, EXPECTED_VALUE, run_options
+from app.services.networks import Opened
+from app.services.record import record_for
+from app.services.studies import note_export
+from app.store.engine import Db
+from app.web.access import Member
+from app.web.analyst.networks import Current
+from app.web.rendering import csv_download, form_again, fragment, page, redirect
+from app.web.site import DbHandle, Posted, site_of
+from app.web.uploads import MAX_BODY, Sent
+
+router = APIRouter(prefix="/networks/{network_id:id}")
+
+
+def _tables(db: Db, staff: Staff, current: Opened) -> Tables:
+    inputs = inputs_of(current.network, current.to_json(), record_for(db, staff)).complete()
+    return tables_of(current.network, inputs.means)
+
+
+def _with_defaults(network: Network, entries: Entries) -> dict[str, str]:
+    """Without a value node no option is the best, so a decision starts at its first."""
+    decisions = () if network.of_kind(VALUE) else network.of_kind(DECISION)
+    defaults = {f"is:{node.name}": node.states[0] for node in decisions}
+    filled = {name: value for name, value in entries.items() if value}
+    return defaults | {"target": next(iter(forms.targets(network)), "")} | filled
+
+
+def _views(network: Network, tables: Tables, entries: Entries) -> dict[str, Callable[[], Table]]:
+    case = forms.read_case(entries, network)
+    model = settle(network, tables, case)
+    found = {
+        "beliefs": lambda: views.beliefs(network, model),
+        "decisions": lambda: views.expected_values(network, tables, case),
+    }
+    if entries["target"]:
+        target = forms.read_target(network, entries["target"])
+        found["sensitivity"] = lambda: views.sensitivity(network, model, target)
+        if case.scenario:
+            found["scenarios"] = lambda: views.scenario_grid(network, tables, case, target)
+    return found
+
+
+def _form(current: Opened) -> dict[str, Any]:
+    return {"current": current, "targets": list(forms.targets(current.network))}
+
+
+@router.get("/explore")
+def explore(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
+    entries = _with_defaults(current.network, request.query_params)
+    context = _form(current) | {"query": urlencode(entries)}
+    try:
+        wanted = _views(current.network, _tables(db, staff, current), entries)
+        found = {name: view() for name, view in wanted.items()}
+    except Refused as refusal:
+        return form_again(request, "networks/explore.html", entries, refusal, found={}, **context)
+    return page(request, "networks/explore.html", entries=entries, found=found, **context)
+
+
+@router.get("/explore.csv")
+def explore_csv(
+    request: Request, db: DbHandle, staff: Member, current: Current, view: str = "beliefs"
+) -> Response:
+    entries = _with_defaults(current.network, request.query_params)
+    wanted = _views(current.network, _tables(db, staff, current), entries)
+    if view not in wanted:
+        raise NotFound("There is no such table.")
+    table = wanted[view]()
+    note_export(db, staff, f"{view} of the network “{current.stored.name}”")
+    return csv_download(table, f"{current.stored.name}-{view}")
+
+
+def _simulated(network: Network, tables: Tables, entries: Entries) -> views.Cases:
+    fields = Fields(entries)
+    count = fields.count("cases", 10, MAX_CASES, default=5_000)
+    random_seed = fields.count("random_seed", 0, 10**9, default=1)
+    fields.finish()
+    return views.simulated_cases(network, tables, count, random_seed)
+
+
+@router.get("/cases")
+def cases_page(request: Request, current: Current) -> Response:
+    return page(request, "networks/cases.html", **_form(current))
+
+
+@router.get("/cases.csv")
+def cases_csv(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
+    cases = _simulated(current.network, _tables(db, staff, current), request.query_params)
+    columns = [[current.network[name].states[i] for i in seen] for name, seen in cases.items()]
+    note_export(db, staff, f"simulated cases of the network “{current.stored.name}”")
+    table = Table(list(cases), list(zip(*columns, strict=True)))
+    return csv_download(table, f"{current.stored.name}-simulated-cases")
+
+
+@router.post("/cases", max_body_size=MAX_BODY)
+def roc(request: Request, db: DbHandle, staff: Member, current: Current, sent: Sent) -> Response:
+    network, entries = current.network, sent.entries
+    try:
+        tables = _tables(db, staff, current)
+        target = forms.read_target(network, entries.get("target", ""))
+        if entries.get("source") == "simulated":
+            drawn = _simulated(network, tables, entries)
+            cases: views.Cases = {
+                n: drawn[n] for n in drawn if n == target[0] or f"seen:{n}" in entries
+            }
+        elif len(sent.files) == 1:
+            cases = read_cases(network, *sent.files[0])
+        else:
+            raise Refused("Choose one file of cases.")
+        curve, area = views.roc_curve(network, tables, cases, target)
+    except Refused as refusal:
+        return fragment(request, "parts/refusal.html", message=str(refusal))
+    if "download" in entries:
+        note_export(db, staff, f"a ROC curve of the network “{current.stored.name}”")
+        return csv_download(curve, f"{current.stored.name}-roc")
+    context = {"figure": roc_figure(curve), "area": area, "count": len(cases[target[0]])}
+    return fragment(request, "networks/roc.html", entries=entries, **context)
+
+
+def _simulate_form(current: Opened) -> dict[str, Any]:
+    return _form(current) | {"draws": DRAWS, "expected_value": EXPECTED_VALUE}
+
+
+@router.get("/simulate")
+def simulate_page(request: Request, current: Current) -> Response:
+    entries = _with_defaults(current.network, {"betas": "yes"})
+    return page(request, "networks/simulate.html", entries=entries, **_simulate_form(current))
+
+
+@router.post("/simulate")
+def simulate(
+    request: Request, db: DbHandle, staff: Member, current: Current, entries: Posted
+) -> Response:
+    try:
+        name, options = run_options(current, record_for(db, staff), entries)
+        database = site_of(request).settings.database()
+        run = start_run(db, staff, NETWORK_RUN, name, options, {}, database)
+    except Refused as refusal:
+        context = _simulate_form(current)
+        return form_again(request, "networks/simulate.html", entries, refusal, **context)
+    return redirect(request, f"/studies/{staff.study.id}/analyses/{run.id}")

@@ -1,0 +1,208 @@
+"""Building a network: its diagram, its nodes and their tables."""
+
+from contextlib import suppress
+from pathlib import PurePath
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from app.charts.diagram import diagram_of
+from app.domain.errors import Refused
+from app.domain.forms import Entries, Fields
+from app.domain.limits import MAX_NAME
+from app.domain.networks import example, forms
+from app.domain.networks.model import Network
+from app.domain.networks.tables import node_rows, tables_of
+from app.formats.networks import FORMATS, read_network, write_network
+from app.services import networks
+from app.services.changes import Staff
+from app.services.network_inputs import inputs_of
+from app.services.network_runs import rows_table
+from app.services.networks import Opened
+from app.services.record import record_for
+from app.services.studies import note_export
+from app.store import networks as stored_networks
+from app.store.engine import Db
+from app.store.tables import StoredNetwork, Study
+from app.web.access import Facilitator, Member
+from app.web.rendering import csv_download, download, form_again, fragment, page, redirect
+from app.web.site import DbHandle, Posted
+from app.web.uploads import MAX_BODY, Sent, leave_upload
+
+router = APIRouter(prefix="/networks")
+for_facilitators = APIRouter(prefix="/networks")
+
+
+def _opened(db: DbHandle, staff: Member, network_id: int) -> Opened:
+    return networks.open_network(db, staff.study, network_id)
+
+
+Current = Annotated[Opened, Depends(_opened)]
+
+
+def section(db: Db, study: Study) -> list[StoredNetwork]:
+    return list(stored_networks.networks(db, study.id))
+
+
+def _url(stored: StoredNetwork, node: str = "", **more: int) -> str:
+    url = f"/studies/{stored.study_id}/networks/{stored.id}"
+    return f"{url}/node?{urlencode({'node': node} | more)}" if node else url
+
+
+@router.post("")
+def create(request: Request, db: DbHandle, staff: Member, entries: Posted) -> Response:
+    if "example" in entries:
+        stored = networks.create(db, staff, example.NAME, example.care_pathway())
+    else:
+        fields = Fields(entries)
+        name = fields.text("network_name") or "Network"
+        fields.finish()
+        stored = networks.create(db, staff, name, Network())
+    return redirect(request, _url(stored))
+
+
+@router.post("/import", max_body_size=MAX_BODY)
+def import_file(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Response:
+    try:
+        if len(sent.files) != 1:
+            raise Refused("Choose one file.")
+        network, notes = read_network(*sent.files[0])
+        stored = networks.create(db, staff, PurePath(sent.files[0][0]).stem[:MAX_NAME], network)
+    except Refused as refusal:
+        return fragment(request, "parts/refusal.html", message=str(refusal))
+    return leave_upload(request, _url(stored), " ".join(["The network is imported.", *notes]))
+
+
+def _overview(db: Db, staff: Staff, current: Opened) -> dict[str, Any]:
+    network = current.network
+    return {
+        "current": current,
+        "diagram": diagram_of(network),
+        "waiting": inputs_of(network, current.to_json(), record_for(db, staff)).problems,
+        "schemes": networks.SCHEMES,
+        "poolings": networks.POOLINGS,
+        "formats": FORMATS
+        if all(n.kind == "chance" for n in network.nodes)
+        else {"bifxml": "XMLBIF"},
+    }
+
+
+@router.get("/{network_id:id}")
+def network_page(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
+    context = _overview(db, staff, current)
+    return page(request, "networks/network.html", entries={"states": "Yes\nNo"}, **context)
+
+
+@router.post("/{network_id:id}")
+def add_node(
+    request: Request, db: DbHandle, staff: Member, current: Current, entries: Posted
+) -> Response:
+    try:
+        name = networks.change_structure(db, staff, current.stored.id, "", entries)
+    except Refused as refusal:
+        context = _overview(db, staff, current)
+        return form_again(request, "networks/network.html", entries, refusal, **context)
+    return redirect(request, _url(current.stored), f"“{name}” is added.")
+
+
+def _node_page(
+    db: Db, staff: Staff, current: Opened, name: str, part: int
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """The node's forms as they are stored, and the rest of its page."""
+    network, node = current.network, current.network[name]
+    inputs = inputs_of(network, current.to_json(), record_for(db, staff), [name])
+    means = {i: inputs.means.get(row.link) for i, row in enumerate(node.rows)}
+    with suppress(Refused):
+        means = dict(enumerate(node_rows(network, node, inputs.means, strict=True)))
+    parts, entries = forms.pages_of(node), forms.node_entries(network, node)
+    shown = parts[part] if 0 <= part < len(parts) else range(0)
+    for index in shown:
+        row = node.rows[index]
+        entries |= forms.row_entries(index, row, row.link and current.questions[row.link].key)
+    return entries, {
+        "current": current,
+        "node": node,
+        "givens": network.givens(node),
+        "means": {i: mean[:, 0].tolist() for i, mean in means.items() if mean is not None},
+        "waiting": inputs.problems,
+        "parts": parts,
+        "part": part,
+        "shown": shown,
+    }
+
+
+@router.get("/{network_id:id}/node")
+def node_page(
+    request: Request, db: DbHandle, staff: Member, current: Current, node: str = "", part: int = 0
+) -> Response:
+    entries, context = _node_page(db, staff, current, node, part)
+    return page(request, "networks/node.html", entries=entries, **context)
+
+
+@router.post("/{network_id:id}/node")
+def change_node(
+    request: Request,
+    db: DbHandle,
+    staff: Member,
+    current: Current,
+    entries: Posted,
+    node: str = "",
+    part: int = 0,
+) -> Response:
+    name, action, network_id = current.network[node].name, entries.get("action"), current.stored.id
+    try:
+        if action == "rows":
+            networks.save_rows(db, staff, network_id, name, entries)
+        elif action == "extremes":
+            networks.save_extremes(db, staff, network_id, name, entries)
+        else:
+            name, part = networks.change_structure(db, staff, network_id, name, entries), 0
+    except Refused as refusal:
+        saved, context = _node_page(db, staff, current, node, part)
+        typed = _typed_over(saved, entries)
+        return form_again(request, "networks/node.html", typed, refusal, sent=entries, **context)
+    notice = "Saved." if name else f"“{node}” is removed."
+    return redirect(request, _url(current.stored, name, part=part), notice)
+
+
+def _typed_over(saved: dict[str, str], typed: Entries) -> dict[str, str]:
+    """A box that was unticked is not sent, so the stored ticks must not fill it back in."""
+    kept = {k: v for k, v in saved.items() if "name" not in typed or not k.startswith("parent")}
+    return kept | dict(typed)
+
+
+@router.post("/{network_id:id}/source")
+def save_source(
+    request: Request, db: DbHandle, staff: Member, current: Current, entries: Posted
+) -> Response:
+    networks.save_source(db, staff, current.stored.id, entries)
+    return redirect(request, _url(current.stored), "Saved.")
+
+
+@for_facilitators.post("/{network_id:id}/ask")
+def ask(
+    request: Request, db: DbHandle, staff: Facilitator, current: Current, entries: Posted
+) -> Response:
+    count = networks.ask_panel(db, staff, current.stored.id, entries)
+    notice = f"Questions added to the study: {count}. Check their wording before the session."
+    return redirect(request, _url(current.stored), notice)
+
+
+@router.get("/{network_id:id}/export")
+def export(db: DbHandle, staff: Member, current: Current, kind: str = "bifxml") -> Response:
+    network, model, name = current.network, current.to_json(), current.stored.name
+    inputs = inputs_of(network, model, record_for(db, staff)).complete()
+    tables = tables_of(network, inputs.means)
+    note_export(db, staff, f"the network “{name}”")
+    if kind == "csv":
+        return csv_download(rows_table(network, model, inputs), name)
+    suffix = "xml" if kind == "bifxml" else kind
+    return download(write_network(network, tables, kind), f"{name}.{suffix}", "text/plain")
+
+
+@router.post("/{network_id:id}/delete")
+def delete(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
+    networks.delete(db, staff, current.stored)
+    notice = "The network is deleted. Its questions and stored runs are kept."
+    return redirect(request, f"/studies/{staff.study.id}/models", notice)

@@ -1,0 +1,106 @@
+from functools import cache
+
+import pytest
+
+from app.domain.errors import Refused
+from app.domain.networks import views
+from app.domain.networks.inference import Case, settle
+from app.domain.networks.tables import tables_of
+from app.formats.networks import FORMATS, read_cases, read_network, write_network
+from tests.domain.test_networks import TEST, belief, random_network
+from tests.reference import DATA, needs_data
+
+SIZES = {
+    "OilWildcatter.xml": 6,
+    "alarm.bif": 37,
+    "asia.bif": 8,
+    "benefits.xdsl": 14,
+    "chest_clinic.net": 8,
+    "do2024_gonorrhoeae.bif": 10,
+    "hugin_test1.net": 4,
+}
+RISK = ("EpidemiologicalFactors", "High_Risk_Group")
+SYMPTOMS = ("PersistingSymptoms", "Symptoms_persist")
+EXPERIENCE = ("ClinicianExperience", "Experienced")
+BIF = "network n {}\nvariable a { type discrete [2] {x, y}; }\nprobability (a) { table %s; }\n"
+
+
+@cache
+def opened(name):
+    return read_network(name, (DATA / "networks" / name).read_bytes())
+
+
+@needs_data
+def test_every_reference_file_opens_and_solves():
+    assert {p.name for p in (DATA / "networks").iterdir() if p.suffix != ".txt"} == SIZES.keys()
+    for name, size in SIZES.items():
+        network, notes = opened(name)
+        table = views.beliefs(network, settle(network, tables_of(network, {}), Case()))
+        assert len(network.nodes) == size
+        assert sum(row[2] for row in table.rows) == pytest.approx(size - 2 * ("Oil" in name))
+        assert bool(notes) is (name == "hugin_test1.net")
+    # Lauritzen and Spiegelhalter's chest clinic.
+    assert belief(opened("chest_clinic.net")[0], "D")[0] == pytest.approx(0.436, abs=0.001)
+
+
+@needs_data
+@pytest.mark.parametrize(
+    ("states", "published"),
+    [
+        ([RISK], [0.287, 0.305, 0.322, 0.340, 0.358]),
+        ([RISK, SYMPTOMS], [0.063, 0.233, 0.411, 0.598, 0.795]),
+        ([RISK, EXPERIENCE], [0.320, 0.324, 0.330, 0.338, 0.348]),
+        ([RISK, EXPERIENCE, SYMPTOMS], [0.064, 0.246, 0.422, 0.595, 0.769]),
+    ],
+)
+def test_table_1_of_do_2024(states, published):
+    network, _ = opened("do2024_gonorrhoeae.bif")
+    case = Case(scenario=[(*state, 0.5) for state in states])
+    rows = views.scenario_grid(network, tables_of(network, {}), case, ("ASTTest", "Initiated")).rows
+    assert rows[0][2] == pytest.approx(0.3073, abs=0.00005)
+    assert [row[2] for row in rows[-5:]] == pytest.approx(published, abs=0.001)
+
+
+@needs_data
+def test_the_oil_wildcatter_is_worth_22_5_with_the_test_and_20_without_also_after_export():
+    read, _ = opened("OilWildcatter.xml")
+    again, _ = read_network("o.xml", write_network(read, tables_of(read, {}), "bifxml"))
+    for network in (read, again):
+        rows = views.expected_values(network, tables_of(network, {}), Case()).rows
+        assert [row[:2] for row in rows[:2]] == [("Testing", "Yes"), ("Testing", "No")]
+        assert [row[2] for row in rows[:2]] == pytest.approx([22.5, 20])
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_an_export_reads_back(suffix):
+    network = random_network(3)
+    again, _ = read_network(f"n.{suffix}", write_network(network, tables_of(network, {}), suffix))
+    for node in network.nodes:
+        assert again[node.name].states == node.states
+        found, expected = (belief(n, node.name, {"n6": "a"}) for n in (again, network))
+        assert found == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("n.neta", "x", "n.neta is in an unsupported format"),
+        ("n.bif", BIF % "0.5, 0.4", "n.bif: The row of “a” adds to 0.9, not 1"),
+        ("n.bif", "garbage {", "n.bif: It cannot be read as BIF"),
+        ("n.xml", "<BIF><NETWORK><VARIABLE>", "n.xml: It .* XMLBIF"),
+        ("n.net", "net {}\ndecision d { }", "“d” is of the kind “decision”"),
+    ],
+)
+def test_a_bad_file_is_named(name, text, cause):
+    with pytest.raises(Refused, match=cause):
+        read_network(name, text.encode())
+
+
+def test_cases_may_have_gaps_but_no_unknown_state():
+    cases = read_cases(TEST, "c.csv", b"Ill;Test\nYes;no\nNo;\nNo;*\n")
+    assert {name: seen.tolist() for name, seen in cases.items()} == {
+        "Ill": [0, 1, 1],
+        "Test": [1, -1, -1],
+    }
+    with pytest.raises(Refused, match="row 3: “Test” has no state “Maybe”"):
+        read_cases(TEST, "c.csv", b"Ill,Test\nYes,No\nNo,Maybe\n")

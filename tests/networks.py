@@ -1,0 +1,48 @@
+"""Networks as their builder drives them over HTTP, and the care pathway's closed form."""
+
+import re
+
+from tests.cast import find, read_csv, text_of
+
+
+class Drawn:
+    def __init__(self, study, name="Weather", url=None, **more):
+        self.study, self.client = study, study.client
+        self.url = url or study.post("/networks", network_name=name, **more).url.path
+        self.id = re.search(r"/networks/(\d+)", self.url)[1]
+
+    def get(self, path="", **params):
+        return self.client.get(self.url + path, params=params)
+
+    def post(self, path="", node=None, **data):
+        data.setdefault("revision", find(r'name="revision" value="(\d+)"', self.get()))
+        return self.client.post(self.url + path, params=node and {"node": node}, data=data)
+
+    def add(self, name, states="Yes\nNo", parents=(), kind="chance"):
+        ticks = {f"parent{index}": "yes" for index in parents}
+        response = self.post(name=name, states=states, kind=kind, **ticks)
+        assert response.status_code == 200, text_of(response)
+        return self
+
+    def rows(self, node, rows):
+        typed = {}
+        for index, row in enumerate(rows):
+            cells = {0: ""} | (row if isinstance(row, dict) else dict(enumerate(row)))
+            typed |= {f"r{index}-{column}": value for column, value in cells.items()}
+        return self.post("/node", node, action="rows", **typed)
+
+    def ask(self):
+        assert "Questions added" in self.post("/ask").text
+        return self
+
+    def means(self):
+        response = self.get("/export", kind="csv")
+        assert response.status_code == 200, text_of(response)
+        rows = read_csv(response.content)
+        return {(row["node"], row["given"], row["state"]): float(row["mean"]) for row in rows}
+
+
+def missed_flare_ups(suspects, waits, sees_gp, diagnosed):
+    """P(flare-up and no care) in the example, summed by hand over the paths that lead there."""
+    untreated = suspects * (waits + sees_gp * (1 - diagnosed))
+    return 0.6 * (untreated + (1 - suspects) * (0.9 + 0.1 * (1 - diagnosed)))
