@@ -56,6 +56,14 @@ def test_a_row_follows_its_question_and_not_its_key(study, join, drawn):
     assert "1 row still missing" in text_of(drawn.get())
 
 
+def test_a_clone_has_the_network_tied_to_its_own_questions(study, drawn):
+    drawn.ask()
+    clone = Study(study.client, url=study.post("/clone", clone_title="Again").url)
+    study.post("/questions/1/delete")
+    assert "2 rows waiting" in text_of(drawn.get())
+    assert "3 rows waiting" in text_of(clone.get("/networks/2"))
+
+
 def test_an_analyst_builds_but_cannot_ask(owner, connect, study):
     analyst = invite(owner, connect(), "An Analyst", "analyst", study)
     drawn = Drawn(Study(analyst, url=study.url)).add("Rain")
