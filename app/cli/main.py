@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import backups, classical, copula, fits, network, server, voi
+from app.cli import backups, classical, copula, fits, forecast, network, server, voi
 from app.domain.errors import Refused
 
 commands = typer.Typer(
@@ -32,6 +32,7 @@ commands.command()(network.network)
 commands.command()(fits.fit)
 commands.command()(copula.copula)
 commands.command()(voi.voi)
+commands.command()(forecast.forecast)
 
 
 def cli() -> None:

@@ -5,6 +5,7 @@ from app.domain.document import Column, Heading, Paragraph
 from app.domain.limits import MAX_REPORT_ANALYSES
 from app.report.blocks import Blocks, moment, notes, picture, table
 from app.report.decisions import DECISION_KINDS
+from app.report.forecasts import FORECASTS
 from app.report.networks import NETWORK_RUN
 from app.report.source import Source
 from app.services.analyses import outcome_of
@@ -14,6 +15,7 @@ from app.store.tables import Analysis
 _KINDS: list[RunKind] = [
     *DECISION_KINDS,
     NETWORK_RUN,
+    FORECASTS,
 ]
 RUN_KINDS: dict[AnalysisKind, RunKind] = {kind.kind: kind for kind in _KINDS}
 

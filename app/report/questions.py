@@ -15,6 +15,7 @@ from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import Typist
+from app.domain.series import Showing
 from app.domain.table import Cell
 from app.report.blocks import (
     Blocks,
@@ -141,6 +142,8 @@ def _answer_row(
         said += f" (switched to “{METHODS[switched_to].label}”)"
     if answer.typed_by is not Typist.EXPERT:
         said += f" (typed {'partly ' * (answer.typed_by is Typist.BOTH)}by the facilitator)"
+    if answer.shown is not Showing.NOTHING:
+        said += f" (with the series' {answer.shown} shown)"
     if answer.from_draft:
         said += " (a draft that the facilitator accepted)"
     counted = ledger.counted.get((answer.expert_id, question.id)) is answer

@@ -15,6 +15,7 @@ from app.domain.statement import CURVES
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as, expert_in, require_consent
 from app.services.order import progress_of
+from app.services.series_shown import shown_in
 from app.store import answers, sessions
 from app.store.engine import Db
 from app.store.tables import Answer, Draft, Expert, Exposure, Question, Round, now
@@ -182,6 +183,7 @@ def _submit(db: Db, seat: Seat, round_: Round, entries: dict[str, str], skip: bo
             raise TooLate(_LATE)
         answer = _answer(round_, seat.expert.id, seat.study.revision, entries, skip)
         answer.typed_by = _typed_by(db, seat, round_, entries)
+        answer.shown = shown_in(db, round_)
         db.add(answer)
     answers.delete_draft(db, round_.id, seat.expert.id)
 
@@ -225,7 +227,9 @@ def accept_draft(db: Db, staff: Staff, round_id: int, expert_id: int, revision: 
             raise Refused("That draft has changed or has been accepted already.")
         if round_.state is RoundState.OPEN:
             raise Refused("The round is open, so the expert can send this answer themselves.")
-        db.add(draft_as_answer(round_, draft, final_since(db, expert, round_.question)))
+        answer = draft_as_answer(round_, draft, final_since(db, expert, round_.question))
+        answer.shown = shown_in(db, round_)
+        db.add(answer)
         db.delete(draft)
         nudge(staff.study)
         log(db, staff, f"Accepted the draft of {alias(expert.number)} for {round_.question.key}")

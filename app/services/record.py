@@ -291,6 +291,7 @@ def every_answer(db: Db, staff: Staff) -> Table:
             ),
             f"{answer.created_at:%Y-%m-%d %H:%M:%S}",
             answer.typed_by.value,
+            answer.shown.value,
         ]
         rows.append(((question.position, expert.number), row))
     columns = [
@@ -317,6 +318,7 @@ def every_answer(db: Db, staff: Staff) -> Table:
             "text",
             "time_utc",
             "typed_by",
+            "series_shown",
         ),
     ]
     return Table(columns, [row for _, row in sorted(rows, key=lambda pair: pair[0])])

@@ -16,6 +16,7 @@ from app.services.order import Progress, progress_of
 from app.services.phases import group_tasks
 from app.services.practice import tells_truth
 from app.services.reveal import Reveal, revealed_map, round_reveal
+from app.services.series_shown import Past, past_for
 from app.services.steps import steps_of
 from app.store import answers, sessions, studies
 from app.store.engine import Db
@@ -49,6 +50,7 @@ class Asked:
     tells_truth: bool = False
     turn: int = 0
     revisiting: bool = False
+    past: Past | None = None
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,8 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
 
 
 def _fingerprint(asked: Asked) -> int:
-    return crc32(repr((asked.prompt, asked.tells_truth, asked.merged_map, asked.turn)).encode())
+    parts = (asked.prompt, asked.tells_truth, asked.merged_map, asked.turn, asked.past)
+    return crc32(repr(parts).encode())
 
 
 def _steady_key(seat: Seat, content: object, interview: bool = False) -> str | None:
@@ -184,7 +187,7 @@ def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft |
         asked = replace(asked, merged_map=revealed_map(question))
     if round_.state is RoundState.OPEN:
         final = final_since(db, seat.expert, question) is not None
-        return replace(asked, locked=FINAL if final else "")
+        return replace(asked, locked=FINAL if final else "", past=past_for(db, question))
     asked = replace(asked, locked="This round has closed.")
     if round_.state is not RoundState.REVEALED:
         return asked

@@ -9,6 +9,7 @@ from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.domain.rounds import RoundState, Typist
+from app.domain.series import Showing
 from app.store.engine import Db
 from app.store.tables import (
     Answer,
@@ -38,6 +39,7 @@ class StoredAnswer(NamedTuple):
     statement: Json | None
     rationale: str
     from_draft: bool
+    shown: Showing
     typed_by: Typist
     created_at: datetime
 

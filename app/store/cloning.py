@@ -3,9 +3,10 @@
 from typing import Any, TypeVar
 
 from app.domain.evidence import EvidenceState
-from app.store import evidence, networks, studies
+from app.domain.series import Showing
+from app.store import evidence, networks, series, studies
 from app.store.engine import Db
-from app.store.tables import Base, Question
+from app.store.tables import Base, Question, Series
 
 Row = TypeVar("Row", bound=Base)
 
@@ -17,9 +18,24 @@ def _copy(db: Db, row: Row, **changes: Any) -> Row:
     return copy
 
 
+def _copy_series(db: Db, row: Series, study_id: int) -> int:
+    """With its history alone, and not shown to experts."""
+    history = {year: value for year, value in row.observations.items() if int(year) <= row.until}
+    hidden = {"showing": Showing.NOTHING, "offered": None}
+    copy = _copy(db, row, study_id=study_id, observations=history, **hidden)
+    db.flush()
+    return copy.id
+
+
 def copy_design(db: Db, source_id: int, study_id: int) -> list[Question]:
-    """The questions, which are returned, the accepted evidence and the networks."""
-    questions = {q.id: _copy(db, q, study_id=study_id) for q in studies.questions(db, source_id)}
+    """The questions, which are returned, their series, the accepted evidence and the networks."""
+    copies = {
+        each.id: _copy_series(db, each, study_id) for each in series.all_series(db, source_id)
+    }
+    questions = {
+        q.id: _copy(db, q, study_id=study_id, series_id=q.series_id and copies[q.series_id])
+        for q in studies.questions(db, source_id)
+    }
     db.flush()
     for item in evidence.items(db, source_id, state=EvidenceState.ACCEPTED):
         question_id = item.question_id and questions[item.question_id].id

@@ -14,6 +14,7 @@ from app.domain.people import AccountRole, LinkKind
 from app.domain.preparation import Outcome
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState, SessionKind, Typist
+from app.domain.series import Scale, Showing
 
 
 def now() -> datetime:
@@ -112,6 +113,24 @@ class Member(Base):
     role: Mapped[AccountRole]
 
 
+class Series(Base):
+    """`observations` are by year: the history up to `until`, and later ones, which are not
+    realizations. `offered` is the forecast that experts are shown."""
+
+    __tablename__ = "series"
+    __table_args__ = (UniqueConstraint("study_id", "name"), _FRESH_IDS)
+
+    id: Mapped[Id]
+    study_id: Mapped[int] = _child_of("studies")
+    name: Mapped[str]
+    scale: Mapped[Scale]
+    until: Mapped[int]
+    observations: Mapped[Json] = mapped_column(default=dict)
+    source: Mapped[str] = mapped_column(default="")
+    showing: Mapped[Showing] = mapped_column(default=Showing.NOTHING)
+    offered: Mapped[Json | None]
+
+
 class Question(Base):
     """Where the true value is itself an estimate, `evidence_*` are its 95% interval.
 
@@ -134,6 +153,10 @@ class Question(Base):
     evidence_high: Mapped[float | None]
     reference: Mapped[Json | None]
     merged_map: Mapped[Json | None]
+    series_id: Mapped[int | None] = mapped_column(ForeignKey("series.id", ondelete="SET NULL"))
+    year: Mapped[int | None]
+
+    series: Mapped[Series | None] = relationship()
 
 
 class Expert(Base):
@@ -258,6 +281,8 @@ class Round(Base):
     prompt: Mapped[Json]
     superseded: Mapped[bool] = mapped_column(default=False)
     shown_realization: Mapped[float | None]
+    # What was shown of a series while the round was open, before that setting last changed.
+    shown: Mapped[Showing] = mapped_column(default=Showing.NOTHING)
     consensus_entries: Mapped[Json | None]
 
     session: Mapped[Session] = relationship()
@@ -278,6 +303,7 @@ class Answer(Base):
     statement: Mapped[Json | None]
     rationale: Mapped[str] = mapped_column(default="")
     from_draft: Mapped[bool] = mapped_column(default=False)
+    shown: Mapped[Showing] = mapped_column(default=Showing.NOTHING)
     typed_by: Mapped[Typist] = mapped_column(default=Typist.EXPERT)
     created_at: Mapped[Created]
 

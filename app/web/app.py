@@ -26,6 +26,7 @@ from app.web.analyst import (
     question,
     report,
     results,
+    series,
 )
 from app.web.analyst import background as background_results
 from app.web.analyst import dependence as dependence_results
@@ -61,6 +62,8 @@ AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.facilitator, _STUDY, [questions.router, panel.router, sessions.router, study.router]),
     (access.facilitator, _STUDY, [protocol.router, dossier.router, background_editor.router]),
     (access.member, _STUDY, [background_results.router]),
+    (access.member, _STUDY, [series.router]),
+    (access.facilitator, _STUDY, [series.for_facilitators]),
     (access.seated, "/seat/{link_id:id}", [background.router]),
     (access.seated, "/seat/{link_id:id}", [preparation.router, training.router, evidence.router]),
     (access.anyone, "", [observer.router]),

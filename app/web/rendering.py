@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from app.charts.fans import past_figure
 from app.charts.figure import SERIES
 from app.charts.group import consensus_figures, consensus_sentences, movement_figure
 from app.charts.reveal import reveal_figures
@@ -94,6 +95,7 @@ _templates.globals |= {
     "background_questions": background_questions,
     "standing": standing,
     "scheme_labels": SCHEME_LABELS,
+    "past_figure": past_figure,
     "qr_code": _qr_code,
     "reveal_figures": reveal_figures,
     "consensus_figures": consensus_figures,

@@ -253,47 +253,33 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
-        "questions",
+        "series",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),
-        sa.Column("position", sa.Integer(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
         sa.Column(
-            "role",
-            sa.Enum("practice", "seed", "target", name="role", native_enum=False, length=20),
-            nullable=False,
-        ),
-        sa.Column(
-            "part",
+            "scale",
             sa.Enum(
-                "a",
-                "cooling",
-                "b",
-                "ease_a",
-                "ease_b",
-                "faithful_a",
-                "faithful_b",
-                "preference",
-                "remarks",
-                "once",
-                name="part",
-                native_enum=False,
-                length=20,
+                "percent", "proportion", "plain", "log", name="scale", native_enum=False, length=20
             ),
             nullable=False,
         ),
-        sa.Column("prompt", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("family", sa.Text(), nullable=True),
-        sa.Column("realization", sa.Double(), nullable=True),
-        sa.Column("evidence_low", sa.Double(), nullable=True),
-        sa.Column("evidence_high", sa.Double(), nullable=True),
-        sa.Column("reference", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("merged_map", sa.JSON(none_as_null=True), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["study_id"], ["studies.id"], name=op.f("fk_questions_study_id"), ondelete="CASCADE"
+        sa.Column("until", sa.Integer(), nullable=False),
+        sa.Column("observations", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column(
+            "showing",
+            sa.Enum(
+                "nothing", "history", "history and forecast", name="showing", native_enum=False
+            ),
+            nullable=False,
         ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
-        sa.UniqueConstraint("study_id", "key", name=op.f("uq_questions_study_id_key")),
+        sa.Column("offered", sa.JSON(none_as_null=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_series_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_series")),
+        sa.UniqueConstraint("study_id", "name", name=op.f("uq_series_study_id_name")),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -345,6 +331,70 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("expert_id", "key", name=op.f("pk_background_answers")),
     )
+    op.create_table(
+        "questions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column(
+            "role",
+            sa.Enum("practice", "seed", "target", name="role", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column(
+            "part",
+            sa.Enum(
+                "a",
+                "cooling",
+                "b",
+                "ease_a",
+                "ease_b",
+                "faithful_a",
+                "faithful_b",
+                "preference",
+                "remarks",
+                "once",
+                name="part",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("prompt", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("family", sa.Text(), nullable=True),
+        sa.Column("realization", sa.Double(), nullable=True),
+        sa.Column("evidence_low", sa.Double(), nullable=True),
+        sa.Column("evidence_high", sa.Double(), nullable=True),
+        sa.Column("reference", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("merged_map", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("series_id", sa.Integer(), nullable=True),
+        sa.Column("year", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["series_id"], ["series.id"], name=op.f("fk_questions_series_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["study_id"], ["studies.id"], name=op.f("fk_questions_study_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
+        sa.UniqueConstraint("study_id", "key", name=op.f("uq_questions_study_id_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "scorecards",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("expert_id", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["expert_id"], ["experts.id"], name=op.f("fk_scorecards_expert_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_scorecards")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("scorecards", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_scorecards_expert_id"), ["expert_id"], unique=False)
+
     op.create_table(
         "evidence",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -413,21 +463,6 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_network_links_question_id"), ["question_id"], unique=False
         )
-
-    op.create_table(
-        "scorecards",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("expert_id", sa.Integer(), nullable=False),
-        sa.Column("content", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["expert_id"], ["experts.id"], name=op.f("fk_scorecards_expert_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_scorecards")),
-        sqlite_autoincrement=True,
-    )
-    with op.batch_alter_table("scorecards", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_scorecards_expert_id"), ["expert_id"], unique=False)
 
     op.create_table(
         "sessions",
@@ -560,6 +595,13 @@ def upgrade() -> None:
         sa.Column("prompt", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("superseded", sa.Boolean(), nullable=False),
         sa.Column("shown_realization", sa.Double(), nullable=True),
+        sa.Column(
+            "shown",
+            sa.Enum(
+                "nothing", "history", "history and forecast", name="showing", native_enum=False
+            ),
+            nullable=False,
+        ),
         sa.Column("consensus_entries", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["question_id"],
@@ -592,6 +634,13 @@ def upgrade() -> None:
         sa.Column("statement", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("rationale", sa.Text(), nullable=False),
         sa.Column("from_draft", sa.Boolean(), nullable=False),
+        sa.Column(
+            "shown",
+            sa.Enum(
+                "nothing", "history", "history and forecast", name="showing", native_enum=False
+            ),
+            nullable=False,
+        ),
         sa.Column(
             "typed_by",
             sa.Enum("expert", "facilitator", "both", name="typist", native_enum=False, length=20),

@@ -12,6 +12,7 @@ from tests.crossover import finished_crossover
 from tests.group import observers_link, use_every_step
 from tests.networks import Drawn
 from tests.preparation import prepare, propose
+from tests.series import add_series
 from tests.server import wait_for
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -60,6 +61,7 @@ STAFF_PAGES = {
     "networks/explore": "{study}/networks/2/explore?set0=Rain+%3D+Yes&to0=0.5",
     "networks/simulate": "{study}/networks/1/simulate",
     "networks/cases": "{study}/networks/1/cases",
+    "models/series": "{study}/series/1",
     "analyst/files": "{study}/files",
     "analyst/import": "{study}/import",
     "analyst/report": "{study}/report",
@@ -121,6 +123,7 @@ def test_staff_pages(open_page, owner, connect, example, device, theme):
     empty, crossed = Study(owner), finished_crossover(owner, connect)
     Drawn(example, example="yes").ask()
     Drawn(example).add("Rain").rows("Rain", [(0.3, 0.7)])
+    add_series(example, {2018: 4}, {2014: 8, 2015: 9})
     page, faults = open_page(device, like=owner, color_scheme=theme), []
     for address in STAFF_PAGES.values():
         assert page.goto(address.format(study=example.url, empty=empty.url, crossed=crossed.url)).ok

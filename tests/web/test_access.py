@@ -17,6 +17,7 @@ from tests.decisions import save_model
 from tests.group import comment, observers_link, post_json, switch_on
 from tests.networks import Drawn
 from tests.preparation import add_evidence, attest, evidence_ids, prepare, propose
+from tests.series import add_series
 
 ROLES = ("stranger", "expert", "outsider", "analyst", "facilitator", "owner")
 ANYONE = set(ROLES)
@@ -82,6 +83,10 @@ ROUTES = [
     (MEMBERS, STUDY, "GET /models"),
     (MEMBERS, STUDY + "/models/decisions", "GET /new /{model_id}"),
     (MEMBERS, STUDY + "/models/decisions", "POST /new /upload /{model_id} /{model_id}/delete"),
+    (MEMBERS, STUDY + "/series", "GET /new /{series_id}"),
+    (FACILITATORS, STUDY + "/series", "POST /{series_id}/showing"),
+    (MEMBERS, STUDY + "/series/{series_id}", "POST . /observation /file /delete"),
+    (MEMBERS, STUDY + "/series", "POST /new /run"),
     (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
     (MEMBERS, NETWORK, "GET . /node /export /explore /explore.csv /cases /cases.csv /simulate"),
     (FACILITATORS, NETWORK, "POST /ask"),
@@ -144,6 +149,7 @@ TABLES["/files/"] += GROUP_TABLES
 NOT_YET = ("/reveal", "/truth", "/comment", "/discussed", "/sign", "/scorecard", "/crossover")
 
 NOTE = "Plantednote"
+OBSERVED = "14.142"
 MARKUP = "<b onload=x>"
 NAME, REALIZATION, ANSWER, RATIONALE, DRAFT = (
     "Plantedname",
@@ -187,6 +193,8 @@ def world(owner, connect):
     pair = study.add_pair(MARKUP, "the other", key="pair")
     pair_seed = study.add_dependence_seed(x=MARKUP, measure="chance", value=REFERENCE)
     item = study.add(f"Item {MARKUP}", key="item", method="shares", shares_labels=f"A\n{MARKUP}")
+    series = add_series(study, {2018: question}, {2015: 9, 2018: OBSERVED}, name=f"Series {MARKUP}")
+    study.post(f"{series}/showing", showing="history")
     session = study.start().go_to(item).do("open")
     other.answer({"s0-q0": 10, "s0-q1": 20, "s0-q2": 40})
     session.go_to(pair).do("open")
@@ -229,6 +237,7 @@ def world(owner, connect):
         "model_id": model.url.path.rsplit("/")[-1],
         "network_id": network.id,
         "account_id": 3,
+        "series_id": series.rsplit("/")[-1],
         "comment_id": 1,
         "turn": 0,
         "version": "any",
@@ -242,6 +251,7 @@ def world(owner, connect):
     private = [NAME, NOTE, INTEREST, PROPOSAL, other.personal_path.rsplit("/")[-1]]
     everything = [*private, REALIZATION, ANSWER, RATIONALE, DRAFT, UNASKED, SCENARIO, REFERENCE]
     everything.append(LATER)
+    everything.append(OBSERVED)
     secrets = dict.fromkeys(("stranger", "expert", "outsider"), everything)
     secrets |= {"analyst": [*private, DRAFT, tokens["join"]], "presenter": everything}
     return World(clients, study, values, tokens, secrets)

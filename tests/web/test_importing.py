@@ -14,6 +14,7 @@ from tests.decisions import save_model
 from tests.group import use_every_step
 from tests.networks import Drawn
 from tests.preparation import prepare
+from tests.series import add_series
 
 ANSWERS = (
     b"expert;question;realization;q5;q50;q95\nExpert A;rate;2,5;1,5;2;3\nExpert B;rate;2,5;1;4;9\n"
@@ -99,6 +100,7 @@ def test_an_archive_imports_back_whole(owner, study, join, db):
     study.post("/scorecards", expert="all")
     study.start("interview", study.expert_ids()[1])
     Drawn(study).add("Rain").ask()
+    add_series(study, {2018: next(iter(study.definitions))}, {2015: 9})
     study.post("/analyses", name="Stored")
     save_model(study)
     copy = Study.imported(

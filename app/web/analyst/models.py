@@ -11,7 +11,7 @@ from app.store.decision_models import decision_models
 from app.store.engine import Db
 from app.store.tables import Study
 from app.web.access import Member
-from app.web.analyst import networks
+from app.web.analyst import networks, series
 from app.web.analyst.analyses import listed_runs
 from app.web.rendering import page
 from app.web.site import DbHandle
@@ -22,6 +22,7 @@ router = APIRouter(prefix="/models")
 SECTIONS: dict[str, Callable[[Db, Study], Any]] = {
     "decisions": lambda db, study: decision_models(db, study.id),
     "networks": networks.section,
+    "forecasts": series.section,
 }
 
 

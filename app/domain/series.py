@@ -1,0 +1,96 @@
+"""One quantity at several dates: its yearly observations, and the scale on which it is modelled."""
+
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+
+from app.domain.errors import Refused
+from app.domain.limits import MAX_SERIES_YEARS, MAX_YEARS_AHEAD
+from app.domain.numbers import exact
+
+Observations = Mapping[int, float]
+
+MODEL_LABELS = {
+    "ets_level": "Level",
+    "ets_trend": "Trend",
+    "ets_damped": "Damped trend",
+    "arima": "ARIMA",
+    "combined": "Combined",
+}
+
+
+class Scale(StrEnum):
+    PERCENT = "percent"
+    PROPORTION = "proportion"
+    PLAIN = "plain"
+    LOG = "log"
+
+
+SCALE_LABELS = {
+    Scale.PERCENT: "A percentage, from 0 to 100",
+    Scale.PROPORTION: "A proportion, from 0 to 1",
+    Scale.PLAIN: "Any number, modelled as it is",
+    Scale.LOG: "A positive number, modelled on logs",
+}
+WHOLES = {Scale.PERCENT: 100.0, Scale.PROPORTION: 1.0}
+
+
+class Showing(StrEnum):
+    """What experts see beside a series' questions, from least to most."""
+
+    NOTHING = "nothing"
+    HISTORY = "history"
+    FORECAST = "history and forecast"
+
+
+_YEAR = r"(?:1[5-9]|2[0-4])\d\d"
+_DAY_OR_MONTH = r"(?:\d\d?|[^\W\d]{1,9}\.?)"
+_DATES = (
+    rf"(?:[^\W\d]{{1,9}}\.?[ -]?)?({_YEAR})(?:[.,]0+|\*|年)?",
+    rf"({_YEAR})[01]\d[0-3]\d",
+    rf"({_YEAR})(?:[-/. ]{_DAY_OR_MONTH}){{1,2}}(?:[T ]\d\d?:.*)?",
+    rf"(?:\w+,? )?(?:{_DAY_OR_MONTH}(?:st|nd|rd|th)?[-/., ]+){{1,2}}({_YEAR})(?: \d\d?:.*)?",
+)
+
+
+def read_year(text: str) -> int:
+    """The year of a date, whichever way round its day and month are. 2015/16 is 2015."""
+    text = " ".join(text[:60].removeprefix("'").split())
+    season = re.fullmatch(rf"({_YEAR}) ?[-–/] ?(\d\d|{_YEAR})", text)
+    if season and int(season[2]) % 100 == (int(season[1]) + 1) % 100:
+        return int(season[1])
+    bare = re.sub(r"^([12])[,. '](\d{3})(?:[.,]0+)?$", r"\1\2", text)
+    if found := next(filter(None, (re.fullmatch(date, bare) for date in _DATES)), None):
+        return int(found[1])
+    raise Refused("Write the year with four digits, as in 2015.")
+
+
+def up_to(observations: Observations, until: int) -> dict[int, float]:
+    return {year: value for year, value in sorted(observations.items()) if year <= until}
+
+
+def check_observations(observations: Observations, scale: Scale) -> None:
+    if observations and max(observations) - min(observations) >= MAX_SERIES_YEARS:
+        raise Refused(
+            f"The series runs from {min(observations)} to {max(observations)}, "
+            f"beyond the limit of {MAX_SERIES_YEARS} years."
+        )
+    for year, value in observations.items():
+        if scale in WHOLES and not 0 <= value <= WHOLES[scale]:
+            raise Refused(
+                f"The value for {year}, {exact(value)}, is not from 0 to {exact(WHOLES[scale])}. "
+                "Correct it, or choose another scale."
+            )
+        if scale is Scale.LOG and value <= 0:
+            raise Refused(
+                f"The value for {year}, {exact(value)}, has no logarithm. Choose another scale."
+            )
+
+
+def check_ahead(year: int, last: int) -> int:
+    if not last < year <= last + MAX_YEARS_AHEAD:
+        raise Refused(
+            f"The history ends in {last}, so a forecast is for a year from {last + 1} to "
+            f"{last + MAX_YEARS_AHEAD}, not {year}."
+        )
+    return year

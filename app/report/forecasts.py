@@ -1,0 +1,80 @@
+"""A run of forecasts, as the cards of its page and its section of the report."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from app.charts.fans import fan_figure
+from app.domain.analyses import AnalysisKind
+from app.domain.series import MODEL_LABELS, Scale
+from app.domain.table import Table
+from app.services.forecast_runs import JOINED, current_series, run_forecasts
+from app.services.model_runs import RunKind, Shown
+from app.services.runs import Outcome
+
+_SCORES = (
+    "Well-judged ranges hold about 50% and 90% of the observations. Lower quantile loss is better; "
+    "it is in the series' unit, and blank where units differ. Accuracy and information are the "
+    "Classical Model's. A few observations say little, and years of one series tend to err "
+    "together. None of this changes a weight."
+)
+_FAN = (
+    "The bands are the pool's 50% and 90% ranges around its median, joined by straight lines "
+    "between the years asked. "
+)
+_BARS = "A model's dot is its median, its thick bar the 50% range and its thin bar the 90% range."
+_FITS = (
+    "Lower AICc is better, among the first three: ARIMA's cannot be compared with theirs. A MASE "
+    "below 1 beats repeating last year's value. Both describe the history, on the modelled scale."
+)
+_QUANTILES = ("5%", "25%", "Median", "75%", "95%")
+
+
+def _rows(outcome: Outcome, table: str, series: object) -> list[Any]:
+    found = outcome.tables[table]
+    column = list(found.columns).index("series")
+    return [row for row in found.rows if row[column] == series]
+
+
+def _cards(outcome: Outcome) -> Iterator[Shown]:
+    for name, scale, unit, pool in outcome.tables["series"].rows:
+        yield from _series(outcome, str(name), scale == Scale.LOG, str(unit), str(pool))
+    if weights := outcome.tables.get("weights-with-model"):
+        heads = [column.replace("_", " ").capitalize() for column in weights.columns]
+        table = Table(heads, weights.rows)
+        yield Shown("Weights with the model", table=table, csv="weights-with-model")
+    if "later-scores" in outcome.tables:
+        heads = ["Forecaster", "Kind", "Observations", "In 50% range (%)", "In 90% range (%)"]
+        table = Table(
+            [*heads, "Quantile loss", "Accuracy", "Information", "Combined"],
+            [
+                [name, kind, count, round(100 * inner), round(100 * outer), *rest]
+                for name, kind, _, count, inner, outer, *rest in _rows(outcome, "later-scores", "")
+            ],
+        )
+        yield Shown("Scores on later observations", _SCORES, table=table, csv="later-scores")
+
+
+def _series(outcome: Outcome, name: str, log: bool, unit: str, pool: str) -> Iterator[Shown]:
+    observed = _rows(outcome, "observations", name)
+    history, later = ({r[1]: r[2] for r in observed if r[3] == use} for use in ("history", "later"))
+    shown = (pool, JOINED, *MODEL_LABELS.values())
+    compared = [r for r in _rows(outcome, "comparison", name) if r[1] != "expert" and r[0] in shown]
+    rivals: dict[str, list[Any]] = {}
+    for row in compared:
+        rivals.setdefault(row[0], []).append(row[4:10])
+    fan = rivals.pop(pool, [])
+    figure = fan_figure(history, (pool, fan), rivals, later, unit, log=log)
+    table = Table(
+        ["Forecaster", "Year", *_QUANTILES, "Observed"],
+        [[row[0], str(row[4]), *row[5:]] for row in compared],
+    )
+    yield Shown(name, _FAN * bool(fan) + _BARS, figure, table if compared else None, "comparison")
+    fits = {
+        r[1]: [MODEL_LABELS[r[1]], r[11], r[8], r[9]] for r in _rows(outcome, "forecasts", name)
+    }
+    if fits:
+        table = Table(["Model", "Fitted as", "AICc", "MASE"], list(fits.values()))
+        yield Shown(f"{name}: how the models fit", _FITS, table=table, csv="forecasts")
+
+
+FORECASTS = RunKind(AnalysisKind.FORECAST, "Forecasts", run_forecasts, current_series, _cards)

@@ -1,0 +1,167 @@
+"""A stored run: every series forecast, set beside the panel, and scored on later observations."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from app.domain.analyses import SCHEME_LABELS
+from app.domain.errors import Refused
+from app.domain.forms import Entries, Fields
+from app.domain.quantity import Role
+from app.domain.series import MODEL_LABELS, Scale
+from app.domain.table import Cell, Table
+from app.services import forecast_panel as panel
+from app.services.bench import Bench, describe_settings
+from app.services.forecast_panel import Dated, Forecaster, Truth
+from app.services.forecasts import QUANTILE_COLUMNS, Forecast, forecast_series, forecast_table
+from app.services.runs import Job, Outcome, Progress
+from app.services.scoring import scores_table
+from app.services.series import basis
+from app.services.series_shown import observations_of
+from app.store import series as stored
+from app.store.engine import Db
+from app.store.tables import Json, Study
+
+JOINED = "Pool with the model"
+
+
+@dataclass(frozen=True)
+class _Series:
+    name: str
+    scale: Scale
+    history: dict[int, float]
+    later: dict[int, float]
+    keys: dict[int, str]
+    fits: dict[str, Forecast]
+
+
+def current_series(db: Db, study: Study, _options: Json) -> Json:
+    """The series that have a history and a question, by name."""
+    dated = stored.dated_questions(db, study.id)
+    bases = {s.name: basis(s, dated.get(s.id, {})) for s in stored.all_series(db, study.id)}
+    return {name: each for name, each in bases.items() if each["history"] and each["questions"]}
+
+
+def later_observations(db: Db, study: Study) -> Json:
+    """These travel in a run's options, so that new ones leave every stored run up to date."""
+    return {
+        series.name: [
+            [y, value] for y, value in observations_of(series).items() if y > series.until
+        ]
+        for series in stored.all_series(db, study.id)
+    }
+
+
+def read_options(db: Db, study: Study, entries: Entries) -> Json:
+    if not current_series(db, study, {}):
+        raise Refused("No series has both a history and a question yet.")
+    fields = Fields(entries)
+    fields.choice("scheme", {"": "", **SCHEME_LABELS}, "")
+    joining = fields.choice("joining", {key: key for key in ("", *MODEL_LABELS)}, "")
+    earned = fields.choice("weight", {"equal": False, "earned": True}, "equal")
+    fields.finish()
+    return {"joining": joining, "earned": earned, "later": later_observations(db, study)}
+
+
+def has_dated_seeds(db: Db, study: Study) -> bool:
+    dated = stored.dated_questions(db, study.id).values()
+    return any(question.role is Role.SEED for each in dated for question in each.values())
+
+
+def _fit_all(job: Job, progress: Progress) -> tuple[list[_Series], list[str]]:
+    found, notes = [], []
+    for done, (name, given) in enumerate(job.model.items()):
+        progress(done, len(job.model) + 1)
+        scale, history, keys = (
+            Scale(given["scale"]),
+            dict(given["history"]),
+            dict(given["questions"]),
+        )
+        fits, remarks = forecast_series(history, scale, max(keys))
+        found.append(_Series(name, scale, history, dict(job.options["later"][name]), keys, fits))
+        notes += [f"{name}: {remark}" for remark in remarks]
+    return found, notes
+
+
+def run_forecasts(job: Job, progress: Progress) -> Outcome:
+    series, notes = _fit_all(job, progress)
+    dated = {key: (year, each.fits) for each in series for year, key in each.keys.items()}
+    forecasters, tables, settings = panel.model_forecasters(dated), {}, []
+    pool = ""
+    if job.record.statements:
+        bench = job.bench()
+        pool, settings = panel.pool_name(bench.scheme), list(describe_settings(bench))
+        forecasters += panel.panel_forecasters(bench.results, dated)
+        notes += bench.notes
+        if job.options["joining"]:
+            joined, tables["weights-with-model"], remarks = _join(bench, dated, job.options)
+            forecasters.insert(len(MODEL_LABELS), joined)
+            notes += remarks
+    else:
+        notes.append("Nobody has answered yet, so the models stand alone.")
+    truths = list(_truths(job, series))
+    if truths and any(t.key in f.quantiles for t in truths for f in forecasters):
+        tables["later-scores"] = panel.later_scores(forecasters, truths)
+        settings.append(("Years scored", ", ".join(map(str, sorted({t.year for t in truths})))))
+    units = {question.key: question.quantity.unit for question in job.record.questions}
+    return Outcome(_tables(series, forecasters, pool, units) | tables, settings, notes)
+
+
+def _join(bench: Bench, dated: Dated, options: Json) -> tuple[Forecaster, Table, list[str]]:
+    model, earned = options["joining"], options["earned"]
+    results = panel.with_model(bench.results, dated, model, earned=earned)
+    scheme, weight = "equal", "equal weight"
+    if earned:
+        scheme = bench.scheme if bench.scheme in ("global_no_cutoff", "item") else "global"
+        weight = (
+            f"{SCHEME_LABELS[scheme].lower()} weights. Everyone earns theirs on the seeds that "
+            f"have a history, {len(results.seeds)} of {len(bench.results.seeds)}"
+        )
+    scores = scores_table(results, scheme)
+    kept = [0, 2, 3, 6] if earned else [0, 6]
+    weights = Table(
+        [scores.columns[i] for i in kept],
+        [[row[i] for i in kept] for row in scores.rows if row[1] == "expert"],
+    )
+    notes = [f"In “{JOINED}”, “{MODEL_LABELS[model]}” is one more expert, under {weight}."]
+    notes += [f"{JOINED}: {note}" for note in results.notes if earned and note not in bench.notes]
+    return panel.pool_forecaster(results, scheme, dated, JOINED), weights, notes
+
+
+def _truths(job: Job, series: list[_Series]) -> Iterator[Truth]:
+    """Seeds are passed over, since the weights were earned on them."""
+    targets = {q.key: q.quantity for q in job.record.questions if q.realization is None}
+    for each in series:
+        for year, key in each.keys.items():
+            if year in each.later and (quantity := targets.get(key)):
+                unit = "%" if each.scale is Scale.PERCENT else quantity.unit or each.name
+                yield Truth(each.name, key, year, each.later[year], quantity.log, unit)
+
+
+def _tables(
+    series: list[_Series], forecasters: list[Forecaster], pool: str, units: Mapping[str, str]
+) -> dict[str, Table]:
+    described: list[list[Cell]] = []
+    observed: list[list[Cell]] = []
+    forecasts: list[list[Cell]] = []
+    for each in series:
+        unit = units.get(each.keys[min(each.keys)]) or "%" * (each.scale is Scale.PERCENT)
+        described.append([each.name, each.scale.value, unit, pool])
+        for use, values in (("history", each.history), ("later", each.later)):
+            observed += [[each.name, year, value, use] for year, value in values.items()]
+        table = forecast_table(each.fits, range(max(each.history) + 1, max(each.keys) + 1))
+        forecasts += [[each.name, *row] for row in table.rows]
+    compared = [
+        [f.name, f.kind, each.name, key, year, *f.quantiles[key].tolist(), each.later.get(year)]
+        for each in series
+        for year, key in each.keys.items()
+        for f in forecasters
+        if key in f.quantiles
+    ]
+    return {
+        "series": Table(["series", "scale", "unit", "pool"], described),
+        "observations": Table(["series", "year", "value", "use"], observed),
+        "forecasts": Table(["series", *table.columns], forecasts),
+        "comparison": Table(
+            ["name", "kind", "series", "question", "year", *QUANTILE_COLUMNS, "observed"], compared
+        ),
+    }

@@ -1,0 +1,195 @@
+"""Series, and runs of their forecasts."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from app.charts.fans import fan_figure
+from app.domain.analyses import AnalysisKind, AnalysisState
+from app.domain.errors import Refused
+from app.domain.forms import Entries
+from app.domain.limits import MAX_YEARS_AHEAD
+from app.domain.series import MODEL_LABELS, SCALE_LABELS, Scale, Showing
+from app.formats.series import CHOICES, Unchosen, read_history
+from app.report.forecasts import FORECASTS
+from app.services import forecast_runs, series
+from app.services.changes import Staff
+from app.services.model_runs import start_run
+from app.services.series_shown import history_of, observations_of, withheld_years
+from app.store import analyses
+from app.store import series as stored
+from app.store.engine import Db
+from app.store.tables import Series, Study
+from app.web.access import Facilitator, Member
+from app.web.rendering import form_again, fragment, page, redirect
+from app.web.site import DbHandle, Posted, site_of
+from app.web.uploads import MAX_BODY, Sent, leave_upload
+
+router = APIRouter(prefix="/series")
+for_facilitators = APIRouter(prefix="/series")
+
+_PAGE = "models/series.html"
+_BLANK_ROWS = 3
+
+
+def section(db: Db, study: Study) -> dict[str, Any]:
+    dated, later = stored.dated_questions(db, study.id), forecast_runs.later_observations(db, study)
+    done = (
+        run.options["later"]
+        for run in analyses.analyses(db, study.id)
+        if run.kind is AnalysisKind.FORECAST and run.state is AnalysisState.DONE
+    )
+    return {
+        "series": [
+            (each, history_of(each), dated.get(each.id, {}))
+            for each in stored.all_series(db, study.id)
+        ],
+        "unscored": any(later.values()) and next(done, later) != later,
+        "can_earn": forecast_runs.has_dated_seeds(db, study),
+        "models": MODEL_LABELS,
+    }
+
+
+def _context(db: Db, staff: Staff, series_id: int | None) -> dict[str, Any]:
+    own = None if series_id is None else series.series_in(db, staff.study, series_id)
+    dated = series.questions_of(db, own) if own else {}
+    context = {
+        "series": own,
+        "free": series.free_questions(db, staff.study, own),
+        "rows": min(len(dated) + (_BLANK_ROWS if len(dated) < 2 else 1), MAX_YEARS_AHEAD),
+        "scales": SCALE_LABELS,
+        "models": MODEL_LABELS,
+    }
+    if own is None:
+        return context
+    history = history_of(own)
+    later = {year: value for year, value in observations_of(own).items() if year > own.until}
+    unit, log = "%" * (own.scale is Scale.PERCENT), own.scale is Scale.LOG
+    return context | {
+        "history": history,
+        "later": later,
+        "figure": history and fan_figure(history, ("", []), {}, later, unit, log=log, height=260),
+        "withheld": withheld_years(db, own),
+    }
+
+
+def _entries(db: Db, own: Series) -> dict[str, str]:
+    entries = {
+        "name": own.name,
+        "scale": own.scale,
+        "until": str(own.until),
+        "showing": own.showing,
+    }
+    for row, (year, question) in enumerate(series.questions_of(db, own).items()):
+        entries |= {f"question{row}": str(question.id), f"year{row}": str(year)}
+    return entries | {"model": own.offered["model"] if own.offered else "combined"}
+
+
+def _url(staff: Staff, series_id: int) -> str:
+    return f"/studies/{staff.study.id}/series/{series_id}"
+
+
+def _stopped(own: Series, before: Showing) -> str:
+    return " Experts no longer see the series, since it changed." * (own.showing is not before)
+
+
+def _change(
+    request: Request,
+    db: Db,
+    staff: Staff,
+    series_id: int,
+    entries: Entries,
+    save: Callable[[Db, Staff, int, Entries], object],
+) -> Response:
+    own = series.series_in(db, staff.study, series_id)
+    before = own.showing
+    try:
+        save(db, staff, series_id, entries)
+    except Refused as refusal:
+        typed = _entries(db, own) | dict(entries)
+        return form_again(request, _PAGE, typed, refusal, **_context(db, staff, series_id))
+    stopped = "" if "showing" in entries else _stopped(own, before)
+    return redirect(request, _url(staff, series_id), f"Saved.{stopped}")
+
+
+@router.get("/new")
+def new_page(request: Request, db: DbHandle, staff: Member) -> Response:
+    return page(request, _PAGE, **_context(db, staff, None))
+
+
+@router.post("/new")
+def add(request: Request, db: DbHandle, staff: Member, entries: Posted) -> Response:
+    try:
+        added = series.save_series(db, staff, None, entries)
+    except Refused as refusal:
+        return form_again(request, _PAGE, entries, refusal, **_context(db, staff, None))
+    return redirect(request, _url(staff, added.id), "The series is saved. Now attach its history.")
+
+
+@router.post("/run")
+def run(request: Request, db: DbHandle, staff: Member, entries: Posted) -> Response:
+    options = forecast_runs.read_options(db, staff.study, entries)
+    name = "Panel and models"
+    if options["joining"]:
+        name += f", with “{MODEL_LABELS[options['joining']]}” as an expert"
+    database_url = site_of(request).settings.database()
+    analysis = start_run(db, staff, FORECASTS, name, options, entries, database_url)
+    return redirect(request, f"/studies/{staff.study.id}/analyses/{analysis.id}")
+
+
+@router.get("/{series_id:id}")
+def series_page(request: Request, db: DbHandle, staff: Member, series_id: int) -> Response:
+    context = _context(db, staff, series_id)
+    return page(request, _PAGE, entries=_entries(db, context["series"]), **context)
+
+
+@router.post("/{series_id:id}")
+def edit(
+    request: Request, db: DbHandle, staff: Member, series_id: int, entries: Posted
+) -> Response:
+    return _change(request, db, staff, series_id, entries, series.save_series)
+
+
+@router.post("/{series_id:id}/observation")
+def observe(
+    request: Request, db: DbHandle, staff: Member, series_id: int, entries: Posted
+) -> Response:
+    return _change(request, db, staff, series_id, entries, series.set_observation)
+
+
+@for_facilitators.post("/{series_id:id}/showing")
+def show(
+    request: Request, db: DbHandle, staff: Facilitator, series_id: int, entries: Posted
+) -> Response:
+    return _change(request, db, staff, series_id, entries, series.choose_showing)
+
+
+@router.post("/{series_id:id}/file", max_body_size=MAX_BODY)
+def attach(request: Request, db: DbHandle, staff: Member, series_id: int, sent: Sent) -> Response:
+    own = series.series_in(db, staff.study, series_id)
+    before, later_only = own.showing, sent.entries.get("take") == "later"
+    try:
+        if len(sent.files) != 1:
+            raise Refused("Choose one file.")
+        read = read_history(*sent.files[0], {c: sent.entries.get(c, "") for c in CHOICES})
+        if read.in_percent and own.scale is Scale.PROPORTION:
+            raise Refused(f"{read.source} is in percent, but this series runs from 0 to 1.")
+        series.attach(db, staff, series_id, read.observations, read.source, later_only=later_only)
+    except Refused as refusal:
+        options = refusal.options if isinstance(refusal, Unchosen) else {}
+        return fragment(
+            request,
+            "models/series_choices.html",
+            entries=sent.entries,
+            options=options,
+            message=str(refusal),
+        )
+    notice = " ".join([f"Read {read.source}.{_stopped(own, before)}", *read.notes])
+    return leave_upload(request, _url(staff, series_id), notice[:600])
+
+
+@router.post("/{series_id:id}/delete")
+def delete(request: Request, db: DbHandle, staff: Member, series_id: int) -> Response:
+    series.delete_series(db, staff, series_id)
+    return redirect(request, f"/studies/{staff.study.id}/models", "The series is deleted.")
