@@ -6,6 +6,7 @@ import numpy as np
 
 from app.charts.group import movement_figure
 from app.charts.question import question_curves
+from app.domain.analyses import SCHEME_LABELS
 from app.domain.document import Heading, Paragraph
 from app.domain.people import alias
 from app.report.blocks import Blocks, level_cells, level_columns, moment, picture, table
@@ -114,7 +115,8 @@ def _beside_the_pool(source: Source, key: str) -> Blocks:
     if not (source.bench and key in source.record.consensus):
         return
     pools, levels = question_pools(source.bench, key), source.record.levels
-    names = {"consensus": "Consensus", "fitted": "Linear pool of the experts' fits"}
+    weights = SCHEME_LABELS[source.bench.scheme].lower()
+    names = {"consensus": "Consensus", "fitted": f"Linear pool of the fits ({weights} weights)"}
     rows = [
         [name, *level_cells(pools.pool(kind).ppf(np.array(levels)).tolist())]
         for kind, name in names.items()

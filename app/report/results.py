@@ -12,6 +12,7 @@ from app.report.blocks import Blocks, figures, level_cells, level_columns, notes
 from app.report.source import Source
 from app.services.bench import Bench, describe_settings
 from app.services.dependence import has_dependence
+from app.services.record import crossover_note
 from app.services.scoring import Score, weights_table
 
 _SCORES = figures(
@@ -99,6 +100,8 @@ def pooled(source: Source) -> Blocks:
         "mean of the experts' distributions. Other weights and ways of pooling are given with each "
         "question, under “Questions and answers”."
     )
+    if source.ledger.steps.crossover:
+        yield Paragraph(crossover_note(source.ledger.steps))
     quantiles = bench.results.pool(bench.scheme).quantiles.tolist()
     for caption, known in (("Targets", False), ("Seeds with a true value", True)):
         yield from table(

@@ -128,21 +128,32 @@ def compare(ledger: Ledger, names: dict[int, str], entries: Entries) -> Comparis
     return Comparison(ledger, names, entries)
 
 
+def _order(both: Comparison) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            both.label(expert),
+            both.methods[expert.starts_with is Part.B],
+            *(both.answered(expert, arm) for arm in ARMS),
+        ]
+        for expert in both.experts
+    ]
+    return Table(("Expert", "Started with", "Answers by A", "Answers by B"), rows)
+
+
 def _experts(both: Comparison) -> Table:
     rated = [both.picks(part) for parts in _RATED.values() for part in parts]
     choices, preferred = both.labels_of(Part.PREFERENCE), both.picks(Part.PREFERENCE)
     rows: list[list[Cell]] = [
         [
             both.label(expert),
-            both.methods[expert.starts_with is Part.B],
-            *(both.answered(expert, arm) for arm in ARMS),
             *(picks[expert.id][0] if expert.id in picks else None for picks in rated),
             "; ".join(choices[at - 1] for at in preferred.get(expert.id, ())),
         ]
         for expert in both.experts
+        if any(expert.id in picks for picks in (*rated, preferred))
     ]
-    heads = [f"{what} {arm.upper()}" for what in ("Answers", *_RATED) for arm in ARMS]
-    return Table(["Expert", "Started with", *heads, "Preference"], rows)
+    heads = [f"{what} {arm.upper()}" for what in _RATED for arm in ARMS]
+    return Table(["Expert", *heads, "Preference"], rows)
 
 
 def _ratings(both: Comparison) -> Table:
@@ -224,7 +235,8 @@ def fits_side_by_side(pair: list[QuestionPools]) -> Table:
 SUMMARIES: dict[str, tuple[str, Callable[[Comparison], Table]]] = {
     "crossover-ratings": ("Ratings of the methods", _ratings),
     "crossover-preference": ("The method that experts would choose again", _preference),
-    "crossover-experts": ("Each expert's order and ratings", _experts),
+    "crossover-experts": ("Each expert's ratings", _experts),
+    "crossover-order": ("The order of the methods", _order),
     "crossover-weights": ("Weights by each method", _weights),
     "crossover-pools": ("Linear pools of the fits by each method", _pools),
 }

@@ -18,7 +18,7 @@ from app.domain.limits import (
 from app.services.answers import round_for
 from app.services.changes import Staff, changing, log
 from app.services.experts import Seat, changing_as, require_consent
-from app.services.questions import question_in
+from app.services.questions import question_in, with_twin
 from app.services.steps import steps_of
 from app.store import evidence, studies
 from app.store.engine import Db
@@ -118,7 +118,8 @@ def save_evidence(
             _drop_file(row)
         keeps_file = bool(row.file_name)
         _fill(row, read_submission(entries, files, MAX_EVIDENCE_TEXT, keeps_file=keeps_file))
-        row.question_id = question_in(db, study, question_id).id if question_id else None
+        about = with_twin(db, question_in(db, study, question_id)) if question_id else None
+        row.question_id = about[0].id if about else None
         row.state = _ACCEPTED
         db.add(row)
         _refuse_overfull(db, study)
@@ -152,7 +153,8 @@ def _question_on_screen(db: Db, seat: Seat, round_id: int | None) -> int | None:
     require_consent(seat)
     if not steps_of(seat.study).dossier:
         raise NotFound("This study has no evidence dossier.")
-    return round_for(db, seat, round_id).question_id if round_id else None
+    # Both methods of a cross-over show the same evidence.
+    return with_twin(db, round_for(db, seat, round_id).question)[0].id if round_id else None
 
 
 def shelf_for(db: Db, seat: Seat, round_id: int | None) -> Shelf:

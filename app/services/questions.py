@@ -41,6 +41,11 @@ def definition_of(question: Question) -> Definition:
     )
 
 
+def written_questions(db: Db, study: Study) -> list[Question]:
+    """Without those that a cross-over adds."""
+    return [question for question in studies.questions(db, study.id) if question.part in WRITTEN]
+
+
 def has_answers(db: Db, question: Question) -> bool:
     return bool(answers.study_answers(db, question.study_id, question.id))
 

@@ -230,10 +230,10 @@ def _notes(ledger: Ledger, levels: tuple[float, ...], other_levels: list[str]) -
         f"Answers given at other levels are read off at {percents}": other_levels,
     }
     lines = tuple(f"{text}: {listed(names)}." for text, names in notes.items() if names)
-    return (_crossover_note(ledger.steps), *lines) if ledger.steps.crossover else lines
+    return (crossover_note(ledger.steps), *lines) if ledger.steps.crossover else lines
 
 
-def _crossover_note(steps: Steps) -> str:
+def crossover_note(steps: Steps) -> str:
     label = CONTINUOUS[steps.method_of(steps.crossover_counted)].label
     return (
         f"This is a cross-over. These results use only the answers by “{label}”. "

@@ -14,6 +14,7 @@ from app.domain.record import Record
 from app.domain.scorecard import Scorecard, ScoredSeed
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, expert_in, require_consent
+from app.services.questions import running_sessions
 from app.services.record import read_record, record_for
 from app.services.scoring import analyse
 from app.services.steps import steps_of
@@ -91,6 +92,8 @@ def give_scorecards(db: Db, staff: Staff, expert_id: int | None) -> int:
     with changing(db, study):
         if not steps_of(study).scorecards:
             raise Refused("Switch on scorecards under Protocol first.")
+        if steps_of(study).crossover and running_sessions(db, study):
+            raise Refused("End the sessions first: a scorecard would sway the second method.")
         asked = (
             [expert_in(db, study, expert_id)]
             if expert_id is not None

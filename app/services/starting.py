@@ -7,14 +7,15 @@ from app.domain.marginal import INHERITED
 from app.domain.methods.dependence import Dependence
 from app.domain.protocols import TEMPLATES
 from app.domain.quantity import Role
+from app.domain.series import Showing
 from app.domain.steps import Steps
 from app.services.changes import Staff, changing, log
 from app.services.crossover import fresh_seed, set_up
 from app.services.steps import steps_of
 from app.services.studies import new_study, read_details
-from app.store import cloning
+from app.store import cloning, series, studies
 from app.store.engine import Db
-from app.store.tables import Account, Question, Study
+from app.store.tables import Account, Question, Series, Study
 
 
 def create_study(db: Db, key: bytes, account: Account, entries: Entries) -> Study:
@@ -38,6 +39,12 @@ def _mark_inherited(question: Question) -> None:
     question.prompt = question.prompt | {"options": options}
 
 
+def _keep_history(row: Series) -> None:
+    """Without later observations, and not shown to experts."""
+    row.observations = {year: x for year, x in row.observations.items() if int(year) <= row.until}
+    row.showing, row.offered = Showing.NOTHING, None
+
+
 def clone_study(db: Db, key: bytes, staff: Staff, entries: Entries) -> Study:
     """The design without anything that an expert said, or that lets anyone in."""
     fields = Fields(entries)
@@ -48,7 +55,10 @@ def clone_study(db: Db, key: bytes, staff: Staff, entries: Entries) -> Study:
         source, steps = staff.study, steps_of(staff.study)
         made = new_study(db, key, staff.account, title, source.description)
         made.study.steps = replace(steps, crossover_seed=fresh_seed()).to_json()
-        for question in cloning.copy_design(db, source.id, made.study.id):
+        cloning.copy_design(db, source.id, made.study.id)
+        for row in series.all_series(db, made.study.id):
+            _keep_history(row)
+        for question in studies.questions(db, made.study.id):
             question.merged_map = None
             if question.prompt["method"] == Dependence.key:
                 _mark_inherited(question)

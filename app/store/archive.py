@@ -14,16 +14,16 @@ Rows = dict[str, list[dict[str, Any]]]
 # These belong to a server, not to a study. Every other table is archived, so a new one cannot be
 # forgotten.
 _NOT_ARCHIVED = {"accounts", "logins", "failures", "members", "links"}
-_TABLES = [table for table in Base.metadata.sorted_tables if table.name not in _NOT_ARCHIVED]
+STUDY_TABLES = [table for table in Base.metadata.sorted_tables if table.name not in _NOT_ARCHIVED]
 
 
-def _belongs(table: Table, study_id: int) -> Any:
+def belongs(table: Table, study_id: int) -> Any:
     if table.name == "studies":
         return table.c.id == study_id
     if "study_id" in table.c:
         return table.c.study_id == study_id
     key = min((k for k in table.foreign_keys if not k.parent.nullable), key=lambda k: k.parent.name)
-    return key.parent.in_(select(key.column).where(_belongs(key.column.table, study_id)))
+    return key.parent.in_(select(key.column).where(belongs(key.column.table, study_id)))
 
 
 def dump_study(db: Db, study_id: int) -> Rows:
@@ -40,9 +40,9 @@ def dump_study(db: Db, study_id: int) -> Rows:
         return value.isoformat() if isinstance(value, datetime) else value
 
     rows: Rows = {}
-    for table in _TABLES:
+    for table in STUDY_TABLES:
         found = db.execute(
-            select(table).where(_belongs(table, study_id)).order_by(*table.primary_key)
+            select(table).where(belongs(table, study_id)).order_by(*table.primary_key)
         )
         rows[table.name] = [{name: plain(v) for name, v in row.items()} for row in found.mappings()]
     db.commit()
@@ -52,7 +52,7 @@ def dump_study(db: Db, study_id: int) -> Rows:
 def load_study(db: Db, rows: Rows) -> int:
     """Insert the rows under new ids, and return the study's. No row can point outside the study."""
     new_ids: dict[str, dict[int, int]] = {}
-    for table in _TABLES:
+    for table in STUDY_TABLES:
         records = [_restored(table, row, new_ids) for row in rows[table.name]]
         new_ids[table.name] = {}
         if records and "id" in table.c:

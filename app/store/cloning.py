@@ -1,48 +1,34 @@
 """Copying a study's design into another study."""
 
-from typing import Any, TypeVar
+from sqlalchemy import Table, insert, select
 
 from app.domain.evidence import EvidenceState
-from app.domain.series import Showing
-from app.store import evidence, networks, series, studies
+from app.store.archive import STUDY_TABLES, belongs
 from app.store.engine import Db
-from app.store.tables import Base, Question, Series
 
-Row = TypeVar("Row", bound=Base)
-
-
-def _copy(db: Db, row: Row, **changes: Any) -> Row:
-    kept = {column.name: getattr(row, column.name) for column in row.__table__.c}
-    copy = type(row)(**{name: value for name, value in (kept | changes).items() if name != "id"})
-    db.add(copy)
-    return copy
+_HISTORY = {"studies", "experts", "sessions", "events", "analyses"}
 
 
-def _copy_series(db: Db, row: Series, study_id: int) -> int:
-    """With its history alone, and not shown to experts."""
-    history = {year: value for year, value in row.observations.items() if int(year) <= row.until}
-    hidden = {"showing": Showing.NOTHING, "offered": None}
-    copy = _copy(db, row, study_id=study_id, observations=history, **hidden)
-    db.flush()
-    return copy.id
+def _is_design(table: Table) -> bool:
+    """Whatever cannot exist without an expert, a session or an analysis is history too."""
+    needed = {key.column.table for key in table.foreign_keys if not key.parent.nullable}
+    parents = (parent for parent in needed if parent.name != "studies")
+    return table.name not in _HISTORY and all(map(_is_design, parents))
 
 
-def copy_design(db: Db, source_id: int, study_id: int) -> list[Question]:
-    """The questions, which are returned, their series, the accepted evidence and the networks."""
-    copies = {
-        each.id: _copy_series(db, each, study_id) for each in series.all_series(db, source_id)
-    }
-    questions = {
-        q.id: _copy(db, q, study_id=study_id, series_id=q.series_id and copies[q.series_id])
-        for q in studies.questions(db, source_id)
-    }
-    db.flush()
-    for item in evidence.items(db, source_id, state=EvidenceState.ACCEPTED):
-        question_id = item.question_id and questions[item.question_id].id
-        _copy(db, item, study_id=study_id, question_id=question_id, expert_id=None)
-    for network in networks.networks(db, source_id):
-        copy = _copy(db, network, study_id=study_id)
-        db.flush()
-        for link, question in networks.links(db, network.id):
-            _copy(db, link, network_id=copy.id, question_id=questions[question.id].id)
-    return list(questions.values())
+def copy_design(db: Db, source_id: int, study_id: int) -> None:
+    """Questions, accepted evidence and models. A reference to anything else is left blank."""
+    new_ids: dict[tuple[str, int], int] = {("studies", source_id): study_id}
+    for table in filter(_is_design, STUDY_TABLES):
+        query = select(table).where(belongs(table, source_id)).order_by(*table.primary_key)
+        if table.name == "evidence":
+            query = query.where(table.c.state == EvidenceState.ACCEPTED)
+        for row in db.execute(query).mappings().all():
+            record = {name: value for name, value in row.items() if name != "id"}
+            for key in table.foreign_keys:
+                record[key.parent.name] = new_ids.get((key.column.table.name, row[key.parent.name]))
+            if "id" in table.c:
+                made = db.execute(insert(table).returning(table.c.id), record)
+                new_ids[table.name, row["id"]] = made.scalar_one()
+            else:
+                db.execute(insert(table), record)

@@ -147,7 +147,7 @@ def test_the_crossover(begin):
     report = run.report()
     for words in ("Cross-over template", "Ratings of the methods", "Q1 by both methods"):
         assert words in report
-    assert {row["Started with"] for row in run.study.table("crossover-experts")} == {
+    assert {row["Started with"] for row in run.study.table("crossover-order")} == {
         "Chips and bins",
         "Hybrid intervals",
     }

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.domain.crossover import Part, next_arm, open_periods
-from tests.cast import PERCENT, invite, text_of
+from tests.cast import PERCENT, Expert, Study, find, invite, text_of
 from tests.crossover import crossed_study, go_through, listed, question_ids
+from tests.preparation import add_evidence
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def study(owner):
 
 
 def orders(study):
-    return [row["Started with"] for row in study.table("crossover-experts")]
+    return [row["Started with"] for row in study.table("crossover-order")]
 
 
 @settings(derandomize=True, max_examples=30)
@@ -76,6 +77,8 @@ def test_an_expert_neither_jumps_ahead_nor_looks_back(study, join):
     for question in (*first, *second):
         assert "Plantedreason" not in expert.page(question=question).text
     assert expert.send("answer", {"intent": "skip"}, behind).status_code == 404
+    study.post("/protocol/scorecards", switch="on")
+    assert "End the sessions first" in text_of(study.post("/scorecards", expert="all"))
 
 
 def test_an_interview_follows_the_experts_order(study, join):
@@ -114,11 +117,30 @@ def test_a_question_is_written_once(study, join):
     assert "are fixed" in text_of(study.post("/protocol/crossover", switch="off"))
 
 
+def test_both_methods_show_a_questions_evidence(study, join):
+    study.post("/protocol/dossier", switch="on")
+    add_evidence(study, title="The trial", text="Its findings", question=study.seed)
+    study.start("self_paced")
+    for expert in (join("One"), join("Two")):
+        round_id = expert.round_url(question=listed(expert)[0]).rsplit("/", 1)[1]
+        assert "The trial" in expert.client.get(f"{expert.home}/evidence?round={round_id}").text
+
+
+def test_a_clone_is_a_crossover_with_an_order_of_its_own(study, join, connect):
+    join("One")
+    clone = Study(study.client, url=study.post("/clone", clone_title="Again").url)
+    seeds = [find(r"the seed (\d+)", each.get("/results/crossover")) for each in (study, clone)]
+    assert seeds[0] != seeds[1]
+    clone.start("self_paced")
+    go_through(Expert(connect(), clone.join_path, "New"), 6)
+    assert len(clone.table("crossover-fits")) == 4
+
+
 def test_the_methods_can_change_until_someone_answers(study):
     refused = study.post("/protocol/crossover", crossover_a="chips", crossover_b="chips")
     assert "two different methods" in text_of(refused)
     study.post("/protocol/crossover", crossover_a="quantiles", crossover_b="pert")
-    assert "Quantiles and by PERT" in text_of(study.get("/questions"))
+    assert "Quantiles + PERT" in text_of(study.get("/questions"))
     study.post("/protocol/crossover", switch="off")
     assert question_ids(study.start("panel")) == [study.seed, study.target]
 
@@ -149,7 +171,7 @@ def test_results_keep_the_methods_apart(study, join, owner, connect):
         assert "These results use only the answers by" in text_of(study.get("/results"))
 
     analyst = invite(owner, connect(), "An Analyst", "analyst", study)
-    for path in ("/results/crossover", "/files/crossover-experts.csv", "/report.html"):
+    for path in ("/results/crossover", "/files/crossover-order.csv", "/report.html"):
         shown = analyst.get(study.url + path)
         assert "Hybrid intervals" in shown.text
         assert "Plantedname" not in shown.text

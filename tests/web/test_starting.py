@@ -1,6 +1,8 @@
 import pytest
 
+from app.store.archive import dump_study
 from tests.cast import PERCENT, Study, find, quantiles, text_of
+from tests.decisions import save_model
 from tests.preparation import prepare, propose
 
 
@@ -56,3 +58,14 @@ def test_a_clone_has_the_design_and_nothing_of_the_panel(study, join, realizatio
     assert "An earlier panel's pooled numbers word Q3" in text_of(clone.get("/sessions"))
     assert "earlier panel" not in text_of(study.get("/sessions"))
     assert "no realization yet" not in study.get("/questions").text
+
+
+def test_a_clone_has_the_models_without_their_runs(owner, db):
+    example = Study(owner, url=owner.post("/studies/example").url)
+    save_model(example)
+    clone = Study(owner, url=example.post("/clone", clone_title="Again").url)
+    before, after = (dump_study(db, int(each.id)) for each in (example, clone))
+    assert before["decision_models"]
+    for table in ("questions", "decision_models"):
+        assert [row["key"] for row in after[table]] == [row["key"] for row in before[table]]
+    assert not any(after[table] for table in ("experts", "sessions", "answers", "analyses"))

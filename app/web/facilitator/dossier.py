@@ -6,6 +6,7 @@ from app.domain.errors import NotFound, Refused
 from app.domain.evidence import EvidenceState
 from app.services import dossier
 from app.services.changes import Staff
+from app.services.questions import written_questions
 from app.store import evidence, studies
 from app.store.engine import Db
 from app.web.access import Facilitator
@@ -44,14 +45,14 @@ def waiting(request: Request, db: DbHandle, staff: Facilitator) -> Response:
 
 @router.get("/new")
 def new_page(request: Request, db: DbHandle, staff: Facilitator) -> Response:
-    return page(request, _EDITOR, item=None, questions=studies.questions(db, staff.study.id))
+    return page(request, _EDITOR, item=None, questions=written_questions(db, staff.study))
 
 
 @router.get("/{evidence_id:id}")
 def edit_page(request: Request, db: DbHandle, staff: Facilitator, evidence_id: int) -> Response:
     item = dossier.evidence_in(db, staff.study, evidence_id)
     entries = {"title": item.title, "text": item.text, "question": str(item.question_id or "")}
-    questions = studies.questions(db, staff.study.id)
+    questions = written_questions(db, staff.study)
     return page(request, _EDITOR, entries=entries, item=item, questions=questions)
 
 
