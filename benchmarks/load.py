@@ -177,7 +177,7 @@ def main():
     parser.add_argument("--engines", nargs="+", choices=engines, default=engines)
     parser.add_argument("--experts", nargs="+", type=int, default=[200, 1000])
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--seconds", type=float, default=40, help="for the repeats of each size")
+    parser.add_argument("--seconds", type=float, default=30, help="for the repeats of each size")
     chosen = parser.parse_args()
     allow_many_connections()
     print("| Database | Experts | Measure | Calibrant | Bare app | Ratio | Runs |")
