@@ -283,8 +283,8 @@ def _answer_notes(panel: Panel, answers: Answers, pools: Mapping[str, Pool]) -> 
     for scheme, pool in pools.items():
         if (gaps := answers.asked & np.isnan(pool.quantiles[:, 0])).any():
             yield (
-                f"The {scheme} pool is missing for {listed(_keys(panel, gaps))}: "
-                "nobody with weight answered."
+                f"The {scheme.replace('_no_cutoff', ' (no cut-off)')} pool is missing for "
+                f"{listed(_keys(panel, gaps))}: nobody with weight answered."
             )
     if (tied := (answers.quantiles[1:] == answers.quantiles[:-1]).any(axis=(0, 2))).any():
         yield (

@@ -45,7 +45,8 @@ export async function draw(holder, json) {
   // Plotly marks the element that it draws in, so it gets one that no swap touches.
   const canvas = holder.firstElementChild ?? holder.appendChild(document.createElement("div"));
   const { data, layout } = withColours(json);
-  await plotly.react(canvas, data, layout, CONFIG);
+  // Without hover labels a figure needs no layer for the pointer, and redraws sooner.
+  await plotly.react(canvas, data, layout, { ...CONFIG, staticPlot: layout.hovermode === false });
   holder.dispatchEvent(new Event("chart:drawn", { bubbles: true }));
 }
 
