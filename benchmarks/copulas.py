@@ -19,6 +19,9 @@ import numpy as np
 import pyvinecopulib as pv
 from scipy import optimize
 
+from app.domain.marginal import Marginal
+from app.domain.prompt import Prompt
+from app.domain.quantity import Quantity
 from app.stats.copulas import (
     FAMILIES,
     Answers,
@@ -29,6 +32,8 @@ from app.stats.copulas import (
     joint_sample,
     score_experts,
 )
+from app.stats.distributions import Stated
+from app.web.feedback import feedback_json
 
 TARGET = 3
 ANSWERS = [(0.9, 0.42), (0.746, 0.389), (0.659, 0.549), (0.652, 0.407), (0.5, 0.9), (0.3, 0.01)]
@@ -70,6 +75,28 @@ def whole_feedback(median: float, tail: float) -> None:
     feedback(Answers(median, tail))
 
 
+def uniform(name: str) -> dict:
+    return Marginal.frozen_from(Stated([0, 100], [0, 1]), name, Quantity("%"), name, "").to_json()
+
+
+PROMPT = Prompt(
+    "", Quantity(), "dependence", {"x": uniform("x"), "y": uniform("y"), "scenarios": True}
+)
+
+
+def whole_response(median: float, tail: float) -> None:
+    """From the typed entries to the JSON with both figures and the sentences."""
+    entries = {
+        "accepted": "yes",
+        "median": f"{100 * median:g}",
+        "step": "95",
+        "tail": f"{100 * tail:g}",
+    }
+    response = feedback_json(entries, PROMPT, None)
+    assert not response["problems"]
+    json.dumps(response)
+
+
 def with_measures(median: float, tail: float) -> list[tuple[float, float, float]]:
     copulas = [candidate.copula for candidate in feedback(Answers(median, tail)).fit.ranked]
     return [(c.spearman, c.kendall, c.upper_tail) for c in copulas]
@@ -82,7 +109,7 @@ def seconds(job: Callable[[], object]) -> float:
 
 
 def time_feedback() -> float:
-    jobs = (bare_search, whole_feedback, with_measures)
+    jobs = (bare_search, whole_response, whole_feedback, with_measures)
     times = [[seconds(partial(job, *answers)) for job in jobs] for answers in ANSWERS * 30]
     medians = np.median(times, axis=0)
     for job, median in zip(jobs, medians, strict=True):

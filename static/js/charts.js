@@ -1,7 +1,9 @@
 // Draws plotly figures. The library is large, so it loads only when a page has a use for it.
 
 const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
+const MOVE_AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const drawn = new WeakMap();
+const frames = new WeakMap();
 let loading;
 
 function loadPlotly() {
@@ -38,6 +40,10 @@ function withColours(json) {
   });
 }
 
+// All of a figure but its points. While that stays the same, and its axes are fixed, moving the
+// points is enough.
+const frameOf = (data, layout) => JSON.stringify([layout, data.map((trace) => ({ ...trace, x: 0, y: trace.y?.length }))]);
+
 export async function draw(holder, json) {
   drawn.set(holder, json);
   const plotly = await loadPlotly();
@@ -46,7 +52,15 @@ export async function draw(holder, json) {
   const canvas = holder.firstElementChild ?? holder.appendChild(document.createElement("div"));
   const { data, layout } = withColours(json);
   // Without hover labels a figure needs no layer for the pointer, and redraws sooner.
-  await plotly.react(canvas, data, layout, { ...CONFIG, staticPlot: layout.hovermode === false });
+  const still = layout.hovermode === false;
+  const frame = frameOf(data, layout);
+  if (still && layout.xaxis?.range && layout.yaxis?.range && frames.get(canvas) === frame) {
+    // A later move interrupts this one, which rejects it.
+    await plotly.animate(canvas, { data }, MOVE_AT_ONCE).catch(() => {});
+  } else {
+    await plotly.react(canvas, data, layout, { ...CONFIG, staticPlot: still });
+  }
+  frames.set(canvas, frame);
   holder.dispatchEvent(new Event("chart:drawn", { bubbles: true }));
 }
 
