@@ -1,4 +1,4 @@
-"""Users' formatted text as HTML that can run nothing and fetch nothing."""
+"""Users' formatted text as HTML that can run nothing and fetch nothing, or as plain words."""
 
 from functools import cache
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 
 @cache
@@ -30,3 +31,34 @@ def formatted(text: str, top_heading: int = 2) -> Markup:
             if child.type == "link_open":
                 child.attrs |= {"target": "_blank", "rel": "noopener noreferrer"}
     return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def plain_paragraphs(text: str) -> list[str]:
+    """The words without their marks. Lists keep their bullets, and a table's row is a paragraph."""
+    paragraphs: list[str] = []
+    bullet, row = "", None
+    for token in _parser().parse(text):
+        if token.type == "list_item_open":
+            bullet = f"{token.info}. " if token.info else "• "
+        elif token.type in ("tr_open", "tr_close"):
+            row = len(paragraphs) if token.type == "tr_open" else None
+        elif token.type in ("inline", "fence"):
+            words = bullet + (_words(token) if token.children else token.content)
+            bullet = ""
+            if row is not None and len(paragraphs) > row:
+                paragraphs[row] += f" · {words}"
+            else:
+                paragraphs.append(words)
+    return paragraphs
+
+
+def _words(inline: "Token") -> str:
+    words, address = "", ""
+    for child in inline.children or ():
+        if child.type == "link_open":
+            address = str(child.attrs["href"])
+        elif child.type == "link_close" and not words.endswith(address):
+            words += f" ({address})"
+        else:
+            words += "\n" if child.type.endswith("break") else child.content
+    return words

@@ -8,6 +8,7 @@ from collections import Counter
 from app.domain.document import Heading, Paragraph
 from app.domain.limits import MAX_REPORT_EVIDENCE
 from app.domain.preparation import Outcome
+from app.formats.markdown import plain_paragraphs
 from app.report.blocks import Blocks, figures, moment, table
 from app.report.items import summary
 from app.report.source import Source
@@ -28,7 +29,7 @@ def consent(source: Source) -> Blocks:
     )
     for wording, count in given.wordings.items():
         yield Paragraph(f"{count} agreed to these words:", "lead")
-        yield Paragraph(wording, "quote")
+        yield Paragraph("\n".join(plain_paragraphs(wording)), "quote")
 
 
 def interests(source: Source) -> Blocks:
@@ -89,4 +90,4 @@ def evidence(source: Source) -> Blocks:
             yield Paragraph("There is no room for its text, which is in the dossier.", "note")
         else:
             room -= len(item.text)
-            yield from (Paragraph(part) for part in item.text.split("\n\n") if part.strip())
+            yield from map(Paragraph, plain_paragraphs(item.text))
