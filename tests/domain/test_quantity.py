@@ -19,7 +19,7 @@ def test_the_limits_themselves_are_allowed():
     ("quantity", "text", "message"),
     [
         (Quantity("%", 0, 100), "101", "above 100%"),
-        (Quantity("days", 1), "0,5", "below 1 days"),
+        (Quantity("days", 1), "0,5", "below 1\u00a0days"),
         (Quantity(log=True), "0", "log scale"),
     ],
 )

@@ -173,7 +173,7 @@ def test_lists_of_experts(text):
         ({"a": "name\n"}, "lists no experts"),
         ({"a": "key,text\nx,Why?\nx,How?"}, "row 3: “x” is already in row 2"),
         ({"a": "key,text\nx,"}, "row 2: the text of the question is missing"),
-        ({"a": "text,method\nWhy?,dice"}, "row 2: .* must be quantiles, chips or hybrid"),
+        ({"a": "text,method\nWhy?,dice"}, "row 2: .* must be quantiles, chips, hybrid, "),
         ({"a": "text,role,realization\nWhy?,target,1"}, "row 2: a target has no realization"),
         ({"a": "text,levels\nWhy?,5/5/95"}, "row 2: in the levels"),
     ],
