@@ -1,6 +1,7 @@
 """The uncertain quantity that a question asks about."""
 
 import math
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -32,6 +33,20 @@ class Quantity:
         upper = math.inf if self.upper is None else self.upper
         return (max(lower, 0.0) if self.log else lower), upper
 
+    @property
+    def in_percent(self) -> bool:
+        return "%" in self.unit or "cent" in self.unit.lower()
+
+    @property
+    def whole(self) -> float | None:
+        """What stands for "all" in a share: 1 or 100. None where limits and unit do not show a
+        share, as with 0 to 1 %, or 0 to 100 per 1000."""
+        if self.support not in ((0, 1), (0, 100)):
+            return None
+        per = re.search(r"(?:per|out of|/) ?(\d[\d,.\s]*)", self.unit.lower().replace("‰", "/1000"))
+        base = "100" if self.in_percent else re.sub(r"\D", "", per[1]) if per else ""
+        return self.upper if base in ("", exact(self.support[1])) else None
+
     def check(self, value: float) -> float:
         if self.log and value <= 0:
             raise Refused("This question is on a log scale, so values must be above 0.")
@@ -44,8 +59,7 @@ class Quantity:
     def read(self, text: str) -> float:
         """A typed value of this quantity. On a proportion from 0 to 1, "12 %" is 0.12."""
         value = parse_number(text)
-        in_percent = "%" in self.unit or "cent" in self.unit.lower()
-        if "%" in text and self.upper is not None and 0 < self.upper <= 1 and not in_percent:
+        if "%" in text and self.upper is not None and 0 < self.upper <= 1 and not self.in_percent:
             value = float(exact(value / 100))
         return self.check(value)
 

@@ -94,6 +94,18 @@ def _row(node: Node, values: list[float], place: str, suffix: str, rescaled: lis
     return probabilities(values, place)
 
 
+def _check_lengths(text: str, network: Network) -> None:
+    """pyAgrum cuts a long BIF row short, so that "0,1, 0,9" would pass as 0 and 1."""
+    for block in re.split(r"\bprobability\s*\(\s*", re.sub(r"//.*", "", text))[1:]:
+        name = re.split(r"[\s|)]", block, maxsplit=1)[0]
+        for row in re.findall(r"\)([-+\d\s.,eE]+);", block.partition("}")[0]):
+            values = row.replace(",", " ").split()
+            if name in network.named and len(values) > len(network[name].states):
+                raise Refused(
+                    f"A row of “{name}” has more numbers than it has states: {row.strip()[:60]}"
+                )
+
+
 def read_network(name: str, data: bytes) -> tuple[Network, list[str]]:
     """The network, and notes on how it was read. A row of zeros is a missing row."""
     suffix = PurePath(name).suffix.lower()[1:]
@@ -115,6 +127,8 @@ def read_network(name: str, data: bytes) -> tuple[Network, list[str]]:
             )
         )
         check_structure(bare)
+        if suffix == "bif":
+            _check_lengths(text, bare)
         nodes = []
         for node, read in zip(bare.nodes, parsed, strict=True):
             given_rows = zip(bare.givens(node), read["rows"], strict=True)

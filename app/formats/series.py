@@ -80,7 +80,10 @@ def read_history(name: str, data: bytes, wanted: Mapping[str, str]) -> History:
     source = ", ".join([name, *chosen])
     if not found:
         raise Refused(f"There are no values in {source}.")
-    in_percent = "%" in described or "percent" in described
+    # Among proportions a signed value has been divided by 100, and is in percent no longer.
+    typed = numbers.values[rows, 0]
+    signed = numbers.percent[rows, 0] & (typed != 0) & (typed == values)
+    in_percent = "%" in described or "percent" in described or bool(signed.any())
     return History(found, source, unit, in_percent, (*records.notes, *unread, *notes))
 
 

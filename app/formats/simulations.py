@@ -19,6 +19,7 @@ from app.stats.distributions import Floats
 File = tuple[str, bytes]
 
 _OUTPUT = re.compile(r"(costs?|qalys?|effects?)[\s_.:-]+(.+)", re.IGNORECASE)
+_DIFFERENCE = re.compile(r"(diff|difference|inc|incr|increment|incremental|delta)\b")
 _COUNTERS = {"", "sim", "simulation", "iteration", "iter", "run", "draw", "id", "row", "index"}
 
 
@@ -76,6 +77,12 @@ def _options(records: Records) -> tuple[list[str], list[int], list[int]]:
             f"{quoted(records.header[(costs | effects)[option]])} has no partner "
             f"“{absent}_{names[option]}”. If it is a parameter, rename it or move it to a file of "
             "parameters.",
+        )
+    for option in filter(_DIFFERENCE.match, names if len(names) > 2 else ()):
+        raise records.refusal(
+            records.header_row,
+            f"{quoted(records.header[costs[option]])} looks like a difference between options. "
+            "Remove it and its partner, or rename them if they are an option.",
         )
     if not 2 <= len(names) <= MAX_OPTIONS:
         cause = f"the table needs 2 to {MAX_OPTIONS} options, and has {len(names)}."

@@ -74,6 +74,8 @@ def inputs_of(network: Network, model: Json, record: Record, only: Collection[st
     shares = {q.key: q for q in record.of_method("shares") if q.answers}
     answered = {record.questions[question].key for _, question in record.statements}
     choice = InputChoice(model["scheme"], model["pooling"])
+    # Rows that name one question are one quantity, so they share a sampler and with it their draws.
+    known: dict[tuple[str, str], tuple[Floats, Sampler]] = {}
     for node in map(network.__getitem__, only or network.named):
         for given, row in network.table(node).items():
             if not row.link:
@@ -82,12 +84,15 @@ def inputs_of(network: Network, model: Json, record: Record, only: Collection[st
             try:
                 if row.link in model["unfit"]:
                     raise Refused(model["unfit"][row.link])
-                if key in shares:
+                if (source := (key, node.kind)) in known:
+                    mean, sampler = known[source]
+                elif key in shares:
                     mean, sampler = _shares(shares[key], bench, choice.scheme)
                 elif bench and (key in answered or key in record.consensus):
                     mean, sampler = _quantity(node, bench, key, choice)
                 else:
                     raise Refused(f"“{key}” has no answers yet.")
+                known[source] = mean, sampler
                 found.means[row.link], found.samplers[row.link] = mean[:, None], sampler
             except Refused as refusal:
                 found.problems[row.link] = f"The row of {node.place(given)} waits: {refusal}"

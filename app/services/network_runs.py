@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import cache
 
 import numpy as np
 
@@ -132,8 +133,9 @@ def _beta_samplers(
     progress: Progress,
 ) -> dict[str, dict[str, Sampler]]:
     three, two, missed = dict(inputs.samplers), dict(inputs.samplers), []
+    fitted = cache(lambda sampler: as_betas(sampler, rng))
     for link in (row.link for node in network.of_kind(CHANCE) for row in node.rows if row.link):
-        three[link], two[link], exists = as_betas(inputs.samplers[link], rng)
+        three[link], two[link], exists = fitted(inputs.samplers[link])
         missed += [job.model["questions"][link]] * (not exists)
         progress(job.options["draws"], 3 * job.options["draws"])
     if missed:

@@ -55,8 +55,7 @@ def _unfit(node: Node, question: Question, asked: list[str]) -> str:
         if prompt.options["labels"] in (asked, list(node.states)):
             return ""
     elif prompt.method in CONTINUOUS and (
-        node.kind == VALUE
-        or (len(node.states) == 2 and prompt.quantity.support in ((0, 1), (0, 100)))
+        node.kind == VALUE or (len(node.states) == 2 and prompt.quantity.whole)
     ):
         return ""
     needed = f"shares of {', '.join(node.states)}, in that order"

@@ -8,11 +8,12 @@ from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_SERIES, MAX_YEARS_AHEAD
 from app.domain.methods import CONTINUOUS
-from app.domain.numbers import parse_number
+from app.domain.numbers import exact, parse_number
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.series import (
     MODEL_LABELS,
+    WHOLES,
     Observations,
     Scale,
     Showing,
@@ -86,6 +87,12 @@ def _check(series: Series, questions: Mapping[int, Question]) -> None:
     for asked, question in questions.items():
         check_ahead(asked, max(history, default=series.until))
         quantity = Prompt.from_json(question.prompt).quantity
+        whole = WHOLES[Scale.PERCENT] if quantity.in_percent else quantity.whole
+        if whole and WHOLES.get(series.scale, whole) != whole:
+            raise Refused(
+                f"{question.key} is answered out of {exact(whole)}, but the series runs from 0 to "
+                f"{exact(WHOLES[series.scale])}. Choose the question's scale for the series."
+            )
         for year, value in observations.items():
             lower, upper = quantity.support
             if not lower <= value <= upper:

@@ -104,3 +104,14 @@ def test_cases_may_have_gaps_but_no_unknown_state():
     }
     with pytest.raises(Refused, match="row 3: “Test” has no state “Maybe”"):
         read_cases(TEST, "c.csv", b"Ill,Test\nYes,No\nNo,Maybe\n")
+
+
+def test_decimal_commas_in_a_bif_row_are_refused():
+    text = """network x {}
+    variable Rain { type discrete [2] {y, n}; }
+    variable Wet { type discrete [2] {y, n}; }
+    probability (Rain) { table 0.2, 0.8; }
+    probability (Wet | Rain) { (y) 0,1, 0,9; (n) 0.5, 0.5; }
+    """
+    with pytest.raises(Refused, match="“Wet” has more numbers than it has states: 0,1, 0,9"):
+        read_network("wet.bif", text.encode())

@@ -36,3 +36,9 @@ def test_columns_are_paired_by_name_in_either_locale():
 def test_a_bad_table_is_named(outputs, parameters, message):
     with pytest.raises(Refused, match=message):
         read(outputs, parameters)
+
+
+def test_incremental_columns_are_not_taken_for_an_option():
+    table = "cost_a,cost_b,cost_diff,qaly_a,qaly_b,qaly_diff\n" + "5,7,2,1,3,2\n" * 100
+    with pytest.raises(Refused, match="“cost_diff” looks like a difference"):
+        read_simulations(("runs.csv", table.encode()))

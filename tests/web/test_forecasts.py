@@ -141,7 +141,7 @@ def test_a_series_that_cannot_be_right_is_explained(study):
     series = add_series(study, {2018: first}, HISTORY)
     assert "in a series already" in text_of(study.post("/series/new", **form | {"year0": 2018}))
     assert "2014, 101, is not from 0 to 100" in text_of(attach(study, series, {2014: 101}))
-    form |= {"question0": second, "year0": 2018}
+    form |= {"question0": second, "year0": 2018, "scale": "plain"}
     assert "Is it in the same unit?" in text_of(study.post(series, **form))
     assert study.post(f"/questions/{first}/delete").is_success
     assert "no questions" in study.get("/models").text
@@ -172,3 +172,15 @@ def test_the_command_prints_forecasts_and_the_server_does_not_load_the_library(t
     assert ",".join(rows[0]).startswith("model,year,q5,q25,q50,q75,q95,aicc,mase,sse")
     assert [row["model"] for row in rows] == ["ets_level", "arima", "combined"]
     assert b"needs 7 observations" in done.stderr
+
+
+def test_percentages_and_proportions_are_not_mixed(study):
+    percent, proportion = study.add(**PERCENT), study.add(lower="0", upper="1")
+    form = {"name": "Rate", "until": 2015, "year0": 2018}
+    for question, scale, whole in ((percent, "proportion", 100), (proportion, "percent", 1)):
+        refused = study.post("/series/new", **form, question0=question, scale=scale)
+        assert f"is answered out of {whole}, but" in text_of(refused)
+    series = add_series(
+        study, {2018: proportion}, {2014: 0.002, 2015: "0.2%", 2013: 0.001}, scale="proportion"
+    )
+    assert "is in percent" in text_of(attach(study, series, {2014: "0.3%", 2015: "0.5%"}))

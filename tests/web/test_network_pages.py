@@ -86,3 +86,27 @@ def test_an_elicited_value_is_simulated_reported_and_goes_out_of_date(study, joi
     assert "up to date" in study.get("/models").text
     drawn.add("More")
     assert "out of date" in study.get("/models").text
+
+
+def test_a_question_whose_limits_are_not_none_and_all_answers_no_row(study, drawn):
+    study.add(key="rare", unit="%", lower=0, upper=1)
+    study.add(key="rate", unit="per 1,000", lower=0, upper=100)
+    study.add(key="count", unit="per 100 patients", lower=0, upper=100)
+    for key, suits in (("rare", False), ("rate", False), ("count", True)):
+        assert ("does not suit" not in text_of(drawn.rows("Rain", [{"question": key}]))) is suits
+
+
+def test_rows_that_name_one_question_share_its_draws(study, join):
+    drawn = Drawn(study).add("Treat", kind="decision").add("Dies", parents=[0])
+    study.add(key="risk", lower=0, upper=100)
+    drawn.rows("Dies", [{"question": "risk"}] * 2)
+    expert = join("Someone")
+    study.start().do("open")
+    expert.answer(quantiles(10, 20, 40))
+    asked = {"outcome": "Dies = Yes", "decision": "Treat", "draws": 1000, "betas": "yes"}
+    run = drawn.post("/simulate", **asked).url.path
+    wait_for(lambda: study.client.get(f"{run}/progress").status_code == 204, "the run")
+    risk = read_csv(study.client.get(f"{run}/contrasts.csv").content)[1]
+    assert [float(risk[end]) for end in ("q2.5", "q97.5")] == pytest.approx([1, 1])
+    treated, untreated = read_csv(study.client.get(f"{run}/betas.csv").content)[:2]
+    assert float(treated["mean"]) == pytest.approx(float(untreated["mean"]))

@@ -101,7 +101,8 @@ def simulate(
     rng: np.random.Generator,
     progress: Callable[[int], None] = lambda done: None,
 ) -> Simulated:
-    """Rows are independent. Open decisions keep the policy that is best at the mean probabilities.
+    """Rows are independent, unless they have the same sampler. Open decisions keep the policy that
+    is best at the mean probabilities.
 
     R^2 is the squared correlation of an input with the outcome.
     """
@@ -116,7 +117,8 @@ def simulate(
     crossed = np.zeros((len(inputs), len(models)))
     for start in range(0, draws, batch):
         count = min(batch, draws - start)
-        drawn = {link: draw(count, rng).T for link, draw in samplers.items()}
+        once = {draw: draw(count, rng).T for draw in dict.fromkeys(samplers.values())}
+        drawn = {link: once[draw] for link, draw in samplers.items()}
         tables = {node.name: node_table(network, node, drawn, strict=False) for node in uncertain}
         y = outcomes[:, start : start + count]
         for index, model in enumerate(models.values()):
