@@ -165,7 +165,7 @@ def _told(event: Event, aliases: set[str]) -> str:
 def log(source: Source) -> Blocks:
     lines = [e for e in events(source.db, source.study.id) if not e.text.startswith("Exported ")]
     aliases = {alias(expert.number) for expert in source.ledger.experts.values()}
-    shown = [event for event in lines if event.text.startswith("Revealed ")]
+    shown = [event for event in lines if event.text.startswith(("Revealed ", "Gave a scorecard "))]
     if not shown:
         yield Paragraph("The log records no reveal of answers or true values to the experts.")
     for caption, own in (("Reveals", shown), ("The study's log, without downloads", lines)):

@@ -94,3 +94,11 @@ def test_the_sides_follow_the_bins_of_the_classical_model(truths):
     assert card.count("inside") == truths.count(2) + truths.count(3)
     assert card.count("above") == truths.count(4)
     assert Scorecard.from_json(card.to_json()) == card
+
+
+def test_the_report_counts_a_scorecard_as_a_reveal(study, panel):
+    assert "records no reveal" in text_of(study.get("/report.html"))
+    study.post("/scorecards", expert=study.expert_ids()[0])
+    report = text_of(study.get("/report.html"))
+    assert "records no reveal" not in report
+    assert report.count("Gave a scorecard to Expert A") == 2  # Among the reveals, and in the log.
