@@ -62,7 +62,7 @@ def basis(series: Series, questions: Mapping[int, Question]) -> Json:
 
 
 def _keep_what_was_shown(db: Db, series: Series) -> None:
-    for round_ in stored.unsettled_rounds(db, series.id):
+    for round_ in stored.unsettled_rounds(db, series):
         round_.shown = shown_in(db, round_)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from app.domain.series import Observations, Showing, up_to
+from app.services.questions import with_twin
 from app.store import series as stored
 from app.store.engine import Db
 from app.store.tables import Question, Round, Series
@@ -64,6 +65,9 @@ def withheld_years(db: Db, series: Series) -> list[int]:
 
 
 def past_for(db: Db, question: Question) -> Past | None:
+    if question.series is None:
+        # Both methods of a cross-over show the same history.
+        question = with_twin(db, question)[0]
     series = question.series
     if series is None or question.year is None or series.showing is Showing.NOTHING:
         return None

@@ -10,6 +10,7 @@ from app.services.consensus import Deliberation, Signature, deliberation_on
 from app.services.experts import Seat
 from app.services.interview import sheet_of, watched
 from app.services.movement import Movement, movement_in
+from app.services.order import progress_of
 from app.services.reveal import Reveal, round_reveal
 from app.services.stage import Asked, Stage
 from app.services.steps import steps_of
@@ -84,6 +85,9 @@ def _looking_back(db: Db, seat: Seat, round_: Round, shown: Together) -> Togethe
     if not revealed:
         return shown
     before = revealed[-1]
+    progress = progress_of(db, seat.study, seat.expert, round_.session)
+    if progress and not progress.allows(before):
+        return shown
     if db.get(Exposure, (before.id, seat.expert.id)) is None:
         return replace(shown, on_offer=before.id)
     reveal = round_reveal(db, before, studies.experts(db, seat.study.id), rationales=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from app.domain.crossover import Part
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState
 from app.store.engine import Db
@@ -28,8 +29,10 @@ def seed_realizations(db: Db, study_id: int) -> list[float]:
     return [value for value in db.scalars(query) if value is not None]
 
 
-def unsettled_rounds(db: Db, series_id: int) -> Sequence[Round]:
+def unsettled_rounds(db: Db, series: Series) -> Sequence[Round]:
     """The rounds that can still gain an answer: open ones, and those with a draft."""
     unsettled = (Round.state == RoundState.OPEN) | Round.id.in_(select(Draft.round_id))
-    query = select(Round).join(Question).where(Question.series_id == series_id, unsettled)
-    return db.scalars(query).all()
+    # A cross-over's second copies show the series of their first.
+    shows = (Question.series_id == series.id) | (Question.part == Part.B)
+    query = select(Round).join(Question).where(Question.study_id == series.study_id)
+    return db.scalars(query.where(shows, unsettled)).all()

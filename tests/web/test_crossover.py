@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from app.domain.crossover import Part, next_arm, open_periods
 from tests.cast import PERCENT, Expert, Study, find, invite, text_of
 from tests.crossover import crossed_study, go_through, listed, question_ids
+from tests.group import sweep
 from tests.preparation import add_evidence
+from tests.series import add_series
 
 
 @pytest.fixture
@@ -175,3 +177,33 @@ def test_results_keep_the_methods_apart(study, join, owner, connect):
         shown = analyst.get(study.url + path)
         assert "Hybrid intervals" in shown.text
         assert "Plantedname" not in shown.text
+
+
+def test_a_second_round_shows_no_reveal_before_both_methods_are_done(study, join):
+    study.post("/protocol/second_round", switch="on")
+    study.add("Still to do?", **PERCENT)
+    session = study.start("self_paced")
+    early, other = join("One"), join("Two")
+    target = listed(early)[1]
+    go_through(early, 2)
+    go_through(other, 8, rationale="Plantedreason")
+    for move in ("close", "reveal", "ask_again"):
+        sweep(session, move)
+    page = early.page(question=target).text
+    assert "data-answer" in page
+    assert "Plantedreason" not in page
+
+
+def test_both_methods_show_a_questions_history(study, join):
+    series = add_series(study, {2020: study.target}, {2013: 31.5, 2014: 33.5, 2015: 35.5})
+    study.post(f"{series}/showing", showing="history")
+    study.start("self_paced")
+    experts = join("One"), join("Two")
+    for expert in experts:
+        assert "35.5" in expert.page(question=listed(expert)[1]).text
+    study.post(f"{series}/showing", showing="nothing")
+    for expert in experts:
+        go_through(expert, 2)
+    shown = {row["question"]: row["series_shown"] for row in study.table("every-round")}
+    assert shown["Q2"] == shown["Q2-hybrid"] == "history"
+    assert shown["Q1"] == shown["Q1-hybrid"] == "nothing"
