@@ -224,6 +224,7 @@ def merge_experts(db: Db, staff: Staff, source_id: int, target_id: int) -> None:
         keep_first_order(db, source, target)
         answers.move_records(db, source, target)
         preparation.move_preparation(db, source, target)
+        target.merged_numbers = [*target.merged_numbers, *source.merged_numbers, source.number]
         db.delete(source)
         allocate(db, staff.study)
         nudge(staff.study)

@@ -107,8 +107,9 @@ def decline(db: Db, seat: Seat, *, confirmed: bool) -> None:
 
 def _delete_analyses(db: Db, seat: Seat) -> None:
     """A stored analysis holds a copy of every answer that went into it."""
+    numbers = {seat.expert.number, *seat.expert.merged_numbers}
     for analysis in analyses.analyses(db, seat.study.id):
-        if seat.expert.number in dict(analysis.inputs["subgroups"]):
+        if numbers & dict(analysis.inputs["subgroups"]).keys():
             _log(db, seat, f"The withdrawal deleted the analysis “{analysis.name}”")
             db.delete(analysis)
 

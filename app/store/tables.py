@@ -175,6 +175,8 @@ class Expert(Base):
     removed: Mapped[bool] = mapped_column(default=False)
     starts_with: Mapped[Part | None]  # Their first method in a cross-over.
     progress: Mapped[Json] = mapped_column(default=dict)
+    # Stored analyses know them by the alias numbers of seats that were merged into this one, too.
+    merged_numbers: Mapped[list[int]] = mapped_column(JSON, default=list)
     stage_revision: Mapped[int] = mapped_column(default=0)
     seen_at: Mapped[datetime | None]
     created_at: Mapped[Created]

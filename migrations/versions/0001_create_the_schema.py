@@ -191,6 +191,7 @@ def upgrade() -> None:
             nullable=True,
         ),
         sa.Column("progress", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("merged_numbers", sa.JSON(), nullable=False),
         sa.Column("stage_revision", sa.Integer(), nullable=False),
         sa.Column("seen_at", sa.DateTime(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),

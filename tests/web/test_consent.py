@@ -145,3 +145,17 @@ def test_merged_seats_keep_what_either_did_unless_one_declined(study, join):
     study.post(f"/panel/{source}/merge", into=target)
     assert "You are in" in fresh.page().text
     assert [(r["expert"], r["answer"]) for r in study.table("background")] == [("Fresh", "Surgery")]
+
+
+def test_withdrawing_also_deletes_an_analysis_of_a_seat_that_was_merged_away(study, join, db):
+    study.add()
+    kept, duplicate = join("Someone"), join("Someone again")
+    prepare(study, [kept, duplicate])
+    study.start().do("open")
+    duplicate.answer(quantiles(1, 27.182, 30))
+    study.post("/analyses", name="With the duplicate")
+    assert len(dump_study(db, int(study.id))["analyses"]) == 1
+    first, second = study.expert_ids()
+    study.post(f"/panel/{second}/merge", into=first)
+    decline(kept, confirmed="yes")
+    assert "27.182" not in json.dumps(dump_study(db, int(study.id)))
