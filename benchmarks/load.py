@@ -60,7 +60,10 @@ class Calibrant:
 
     def opening(self, number):
         self.session.go_to(self.questions[number])
-        return f"{self.study.url}{self.session.path}/move?move=open&step={self.session.step}"
+        return self.move("open")
+
+    def move(self, move):
+        return f"{self.study.url}{self.session.path}/move?move={move}&step={self.session.step}"
 
 
 class Bare:
@@ -108,11 +111,16 @@ async def one_question(room, number, rng):
     await asyncio.sleep(0.3)
 
     facilitator = await Connection(room.cookie).open(port)
-    started = time.perf_counter()
-    await facilitator.ask("POST", opening)
-    await until(lambda page: f"Question-{number}?".encode() in page.shown, pages)
-    times = {"open": np.percentile([page.shown_at for page in pages], 95) - started}
-    await settled(everyone)
+
+    async def reaching(move, text):
+        started = time.perf_counter()
+        await facilitator.ask("POST", move)
+        await until(lambda page: text.encode() in page.shown, pages)
+        seconds = np.percentile([page.shown_at for page in pages], 95) - started
+        await settled(everyone)
+        return seconds
+
+    times = {"open": await reaching(opening, f"Question-{number}?")}
 
     def send(page, what):
         # No two are alike, so that no cache can help.
@@ -133,6 +141,9 @@ async def one_question(room, number, rng):
     with connected(room.url) as db:
         stored = db.exec_driver_sql("SELECT count(*) FROM answers").scalar()
     assert stored == len(pages) * (number + 1), f"{stored} answers are stored."
+    if number == 0 and isinstance(room, Calibrant):
+        times["close"] = await reaching(room.move("close"), "This round has closed")
+        times["reveal"] = await reaching(room.move("reveal"), "What the panel said")
     for page in everyone:
         await page.close()
     facilitator.transport.close()
@@ -168,6 +179,8 @@ def compare(postgres, experts, repeats, seconds_each):
     ):
         a, b = median(found[Calibrant, ours]), median(found[Bare, theirs])
         yield f"{label} | {a:.2f} s | {b:.2f} s | {a / b:.1f} | {len(found[Bare, theirs])}"
+    for move in ("close", "reveal"):
+        yield f"“{move.title()}” until 95% see it | {found[Calibrant, move][0]:.2f} s | | | 1"
     yield f"Peak memory | {memory[0]:.0f} MB | {memory[1]:.0f} MB | | "
 
 
@@ -177,7 +190,7 @@ def main():
     parser.add_argument("--engines", nargs="+", choices=engines, default=engines)
     parser.add_argument("--experts", nargs="+", type=int, default=[200, 1000])
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--seconds", type=float, default=30, help="for the repeats of each size")
+    parser.add_argument("--seconds", type=float, default=120, help="for the repeats of each size")
     chosen = parser.parse_args()
     allow_many_connections()
     print("| Database | Experts | Measure | Calibrant | Bare app | Ratio | Runs |")

@@ -17,7 +17,7 @@ from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
 from app.settings import Settings
 from app.store.engine import open_engine
-from app.web.feedback import feedback_json
+from app.web.feedback import feedback_reply
 
 PROMPT = Prompt("", Quantity("%", 0, 100), "quantiles", {"levels": [0.05, 0.5, 0.95]})
 
@@ -87,4 +87,4 @@ def feedback(entries: Form):
 @app.post("/seat/{seat}/rounds/{round_id}/fitted")
 def fitted(entries: Form):
     read("SELECT wording FROM question")
-    return JSONResponse(feedback_json(entries, PROMPT, None))
+    return feedback_reply(entries, PROMPT, None)

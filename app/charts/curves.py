@@ -16,6 +16,7 @@ from app.charts.figure import (
     brief,
     figure,
     plain,
+    significant,
     value_axis,
     vertical_rule,
 )
@@ -63,7 +64,7 @@ def _trace(line: Line, span: Span, log: bool, cumulative: bool = False) -> Trace
         "mode": "lines",
         "name": plain(line.label),
         "x": brief(x),
-        "y": [float(f"{value:.4g}") for value in y.tolist()],
+        "y": significant(y, 4),
         "line": {"color": line.colour, "width": 3 if line.bold else 1.5, "dash": line.dash},
         "showlegend": line.bold,
         "hoverinfo": "name+x+y" if cumulative else "name+x",

@@ -16,6 +16,7 @@ from app.charts.figure import (
     axis,
     figure,
     plain,
+    significant,
     value_axis,
 )
 from app.domain.marginal import Marginal
@@ -40,16 +41,13 @@ class Exceedance:
 def _dots(
     x: Floats, y: Floats, name: str = "", colour: str = ACCENT, symbol: str = "circle"
 ) -> Trace:
-    def short(values: Floats) -> list[float]:
-        return [float(f"{value:.6g}") for value in values.tolist()]
-
     marker = {"color": colour, "size": 5, "opacity": 0.75, "symbol": symbol}
     return {
         "type": "scatter",
         "mode": "markers",
         "name": name,
-        "x": short(x),
-        "y": short(y),
+        "x": significant(x, 6),
+        "y": significant(y, 6),
         "marker": marker,
     }
 

@@ -33,13 +33,23 @@ def plain(text: str, longest: int = 60) -> str:
     return escape(short, quote=False).replace("%{", "%&#123;")
 
 
+def significant(values: Floats, digits: int) -> list[float]:
+    """Values to so many digits, to keep a figure's JSON small."""
+    with np.errstate(all="ignore"):
+        places = digits - 1 - np.floor(np.log10(np.abs(values)))
+        # Positive powers of ten are exact, so each result prints as short as it is meant to be.
+        scale = 10.0 ** np.abs(places)
+        cut = np.where(places > 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale)
+    short: list[float] = np.where(np.isfinite(cut), cut, values).tolist()
+    return short
+
+
 def brief(values: Floats, digits: int = 5) -> list[float]:
-    """Values cut to a share of their own range, to keep a figure's JSON small."""
+    """Values cut no further than keeps neighbours apart."""
     steps = np.abs(np.diff(values))
     finest = steps[steps > 0].min() if (steps > 0).any() else 1.0
     needed = np.log10(max(np.abs(values).max(), finest)) - np.log10(finest) + 2
-    form = f"%.{int(min(max(digits, needed), 15))}g"
-    return [float(form % value) for value in values.tolist()]
+    return significant(values, int(min(max(digits, needed), 15)))
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import cast
 
 from app.charts.curves import Line, curves_figure
@@ -136,7 +135,6 @@ _BY_KIND: dict[str, Callable[[Reveal], list[Captioned]]] = {
 }
 
 
-@lru_cache(maxsize=16)  # A whole panel asks for the same reveal at the same moment.
 def reveal_figures(reveal: Reveal) -> list[Captioned]:
     if reveal.prompt.method in ITEMS:
         answers = {answer.label: answer.statement for answer in reveal.answers}

@@ -1,7 +1,5 @@
-"""An expert's drafts and answers. Each function commits before it returns."""
+"""An expert's drafts and answers. A function that takes a room leaves the commit to its caller."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from app.domain.answers import own_entries, read_rationale, read_statement
@@ -15,6 +13,7 @@ from app.domain.statement import CURVES
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as, expert_in, require_consent
 from app.services.order import progress_of
+from app.services.room import Room
 from app.services.series_shown import shown_in
 from app.store import answers, sessions
 from app.store.engine import Db
@@ -41,9 +40,13 @@ class TooLate(Refused):
 
 
 def round_for(db: Db, seat: Seat, round_id: int) -> Round:
-    """A round that has been put to this expert."""
+    return round_put_to(Room(db, [seat.expert]), seat, round_id)
+
+
+def round_put_to(room: Room, seat: Seat, round_id: int) -> Round:
+    """Raises NotFound for a round that has not been put to this expert."""
     require_consent(seat)
-    round_ = sessions.round_in(db, seat.study.id, round_id)
+    round_ = room.once(sessions.round_in, seat.study.id, round_id)
     if (
         round_ is None
         or round_.state is RoundState.WAITING
@@ -51,7 +54,7 @@ def round_for(db: Db, seat: Seat, round_id: int) -> Round:
     ):
         raise NotFound("This question is not open to you.")
     # A closed round takes nothing but drafts, which are never turned away.
-    progress = progress_of(db, seat.study, seat.expert, round_.session)
+    progress = progress_of(room.db, seat.study, seat.expert, round_.session)
     if progress and round_.state is not RoundState.CLOSED and not progress.allows(round_):
         raise NotFound("This question belongs to another part of the study.")
     return round_
@@ -71,12 +74,12 @@ def family_for(question: Question, prompt: Prompt) -> str | None:
     return family if family and CURVES[family].suits(*prompt.quantity.support) else None
 
 
-def final_since(db: Db, expert: Expert, question: Question) -> int | None:
+def final_since(room: Room, expert: Expert, question: Question) -> int | None:
     """The revision at which an expert saw a seed's answers, after which theirs is final."""
     if question.role is not Role.SEED:
         return None
-    seen = answers.exposures(db, expert.study_id, expert_id=expert.id, question_id=question.id)
-    return seen.get((expert.id, question.id))
+    seen = room.once(answers.own_exposures, question.id, room.experts)[expert.id]
+    return min(seen.values(), default=None)
 
 
 def _in_turn(round_: Round, entries: Entries, typist: Typist) -> bool:
@@ -85,28 +88,27 @@ def _in_turn(round_: Round, entries: Entries, typist: Typist) -> bool:
     return typist is typist_at(turn) and entries.get("turn", "0") == str(turn)
 
 
-@contextmanager
-def _typing(db: Db, seat: Seat, typist: Typist) -> Iterator[None]:
-    """A facilitator holds no link to the seat, and the expert's page follows what they type."""
-    with changing_as(db, seat) if typist is Typist.EXPERT else changing(db, seat.study):
-        yield
-        if typist is Typist.FACILITATOR:
-            nudge(seat.study, seat.expert)
+def _draft(room: Room, seat: Seat, round_: Round) -> Draft | None:
+    drafts = room.once(answers.own_drafts, round_.session_id, room.experts)
+    return drafts[seat.expert.id].get(round_.id)
 
 
-def _typed_by(db: Db, seat: Seat, round_: Round, entries: Entries) -> Typist:
+def _sent(room: Room, seat: Seat, round_: Round) -> Answer | None:
+    return room.once(answers.last_answers, round_.id, room.experts).get(seat.expert.id)
+
+
+def _typed_by(room: Room, seat: Seat, round_: Round, entries: Entries) -> Typist:
     turn = round_.session.turn
     if not turn:
         return Typist.EXPERT
-    place = (round_.id, seat.expert.id)
-    before = db.get(Draft, place) or answers.last_answer(db, *place)
+    before = _draft(room, seat, round_) or _sent(room, seat, round_)
     if before is None or before.typed_by is typist_at(turn):
         return typist_at(turn)
     return before.typed_by if before.entries == entries else Typist.BOTH
 
 
 def save_draft(
-    db: Db,
+    room: Room,
     seat: Seat,
     round_id: int,
     entries: Entries,
@@ -118,36 +120,43 @@ def save_draft(
     `age` is for entries that a browser held back: the seconds since they were typed. They give way
     to anything that was clearly saved later, from another device.
     """
-    with _typing(db, seat, typist):
-        round_ = round_for(db, seat, round_id)
-        if not _in_turn(round_, entries, typist):
-            if age:
-                return False
-            raise Refused(_OUT_OF_TURN[typist])
-        if age and _saved_since(db, seat, round_, now() - timedelta(seconds=age) + _IN_FLIGHT):
+    round_ = round_put_to(room, seat, round_id)
+    if not _in_turn(round_, entries, typist):
+        if age:
             return False
-        return _keep_draft(db, seat, round_, own_entries(entries, Prompt.from_json(round_.prompt)))
+        raise Refused(_OUT_OF_TURN[typist])
+    if age and _saved_since(room, seat, round_, now() - timedelta(seconds=age) + _IN_FLIGHT):
+        return False
+    return _keep_draft(room, seat, round_, own_entries(entries, Prompt.from_json(round_.prompt)))
 
 
-def _saved_since(db: Db, seat: Seat, round_: Round, time: datetime) -> bool:
-    if draft := db.get(Draft, (round_.id, seat.expert.id)):
+def _saved_since(room: Room, seat: Seat, round_: Round, time: datetime) -> bool:
+    if draft := _draft(room, seat, round_):
         return draft.saved_at > time
-    sent = answers.last_answer(db, round_.id, seat.expert.id)
+    sent = _sent(room, seat, round_)
     return sent is not None and sent.created_at > time
 
 
-def _keep_draft(db: Db, seat: Seat, round_: Round, entries: dict[str, str]) -> bool:
-    sent = answers.last_answer(db, round_.id, seat.expert.id)
+def _keep_draft(room: Room, seat: Seat, round_: Round, entries: dict[str, str]) -> bool:
+    sent = _sent(room, seat, round_)
     if entries == (sent.entries if sent else {}):
-        answers.delete_draft(db, round_.id, seat.expert.id)
+        _drop_draft(room, seat, round_)
         return False
-    typed_by = _typed_by(db, seat, round_, entries)
-    answers.put_draft(db, round_.id, seat.expert.id, seat.study.revision, entries, typed_by)
+    typed_by = _typed_by(room, seat, round_, entries)
+    draft = _draft(room, seat, round_) or Draft(round_id=round_.id, expert_id=seat.expert.id)
+    draft.entries, draft.typed_by = entries, typed_by
+    draft.revision, draft.saved_at = seat.study.revision, now()
+    room.db.add(draft)
     return True
 
 
+def _drop_draft(room: Room, seat: Seat, round_: Round) -> None:
+    if draft := _draft(room, seat, round_):
+        room.db.delete(draft)
+
+
 def submit_answer(
-    db: Db,
+    room: Room,
     seat: Seat,
     round_id: int,
     entries: Entries,
@@ -157,35 +166,31 @@ def submit_answer(
 ) -> None:
     """Append an answer or a skip. Sending the same again is a success that adds nothing.
 
-    Raises Invalid or TooLate only after the entries are safe as a draft.
+    With Invalid or TooLate the entries have been kept as a draft, so the caller commits then too.
     """
-    refusal: Refused | None = None
-    with _typing(db, seat, typist):
-        round_ = round_for(db, seat, round_id)
-        if not _in_turn(round_, entries, typist):
-            raise Refused(_OUT_OF_TURN[typist])
-        own = own_entries(entries, Prompt.from_json(round_.prompt))
-        try:
-            _submit(db, seat, round_, own, skip)
-        except (Invalid, TooLate) as problem:
-            _keep_draft(db, seat, round_, own)
-            refusal = problem
-    if refusal:
-        raise refusal
+    round_ = round_put_to(room, seat, round_id)
+    if not _in_turn(round_, entries, typist):
+        raise Refused(_OUT_OF_TURN[typist])
+    own = own_entries(entries, Prompt.from_json(round_.prompt))
+    try:
+        _submit(room, seat, round_, own, skip)
+    except (Invalid, TooLate):
+        _keep_draft(room, seat, round_, own)
+        raise
 
 
-def _submit(db: Db, seat: Seat, round_: Round, entries: dict[str, str], skip: bool) -> None:
-    sent = answers.last_answer(db, round_.id, seat.expert.id)
+def _submit(room: Room, seat: Seat, round_: Round, entries: dict[str, str], skip: bool) -> None:
+    sent = _sent(room, seat, round_)
     if not (sent and sent.entries == entries and (sent.statement is None) == skip):
-        if final_since(db, seat.expert, round_.question) is not None:
+        if final_since(room, seat.expert, round_.question) is not None:
             raise TooLate(FINAL)
         if round_.state is not RoundState.OPEN:
             raise TooLate(_LATE)
         answer = _answer(round_, seat.expert.id, seat.study.revision, entries, skip)
-        answer.typed_by = _typed_by(db, seat, round_, entries)
-        answer.shown = shown_in(db, round_)
-        db.add(answer)
-    answers.delete_draft(db, round_.id, seat.expert.id)
+        answer.typed_by = _typed_by(room, seat, round_, entries)
+        answer.shown = room.once(shown_in, round_)
+        room.db.add(answer)
+    _drop_draft(room, seat, round_)
 
 
 def _answer(round_: Round, expert_id: int, revision: int, entries: Entries, skip: bool) -> Answer:
@@ -227,7 +232,8 @@ def accept_draft(db: Db, staff: Staff, round_id: int, expert_id: int, revision: 
             raise Refused("That draft has changed or has been accepted already.")
         if round_.state is RoundState.OPEN:
             raise Refused("The round is open, so the expert can send this answer themselves.")
-        answer = draft_as_answer(round_, draft, final_since(db, expert, round_.question))
+        final_at = final_since(Room(db, [expert]), expert, round_.question)
+        answer = draft_as_answer(round_, draft, final_at)
         answer.shown = shown_in(db, round_)
         db.add(answer)
         db.delete(draft)

@@ -47,11 +47,18 @@ class Unseated(TryAgain):
         super().__init__("Your facilitator has just changed your seat.")
 
 
+def open_seats(db: Db, tokens: Collection[str]) -> dict[str, Seat]:
+    """By token, leaving out those that open nothing."""
+    by_hash = {links.digest(token): token for token in tokens}
+    found = studies.seats_by_hash(db, by_hash)
+    return {by_hash[token_hash]: Seat(*row) for token_hash, row in found.items()}
+
+
 def open_seat(db: Db, token: str) -> Seat:
-    found = studies.seat_by_hash(db, links.digest(token))
-    if found is None:
+    seat = open_seats(db, [token]).get(token)
+    if seat is None:
         raise links.DeadLink
-    return Seat(*found)
+    return seat
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """A one-to-one session. The expert and the facilitator take turns at one keyboard."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from app.domain.errors import Refused
@@ -9,6 +11,7 @@ from app.domain.rounds import RoundState, Typist, typist_at
 from app.services.answers import family_for, final_since
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as
+from app.services.room import Room
 from app.services.sessions import round_in, session_in
 from app.services.stage import Asked
 from app.store import answers, sessions
@@ -21,7 +24,7 @@ def sheet_of(db: Db, round_: Round) -> Asked | None:
     expert = db.get(Expert, round_.session.expert_id) if round_.session.expert_id else None
     if expert is None or round_.state is not RoundState.OPEN:
         return None
-    if final_since(db, expert, round_.question) is not None:
+    if final_since(Room(db, [expert]), expert, round_.question) is not None:
         return None
     draft, sent = (
         db.get(Draft, (round_.id, expert.id)),
@@ -73,16 +76,21 @@ def give_keyboard(db: Db, staff: Staff, session_id: int, typist: Typist) -> None
 def take_keyboard(db: Db, seat: Seat) -> None:
     """An expert can always speak for themselves again."""
     with changing_as(db, seat):
-        session = sessions.session_of(db, seat.expert)
+        session = sessions.sessions_of(db, seat.study.id, [seat.expert.id]).get(seat.expert.id)
         if session is None:
             raise Refused("No session is running.")
         _hand_over(session, Typist.EXPERT)
         nudge(seat.study, seat.expert)
 
 
-def seat_of_interviewee(db: Db, staff: Staff, round_id: int) -> Seat:
-    """The seat that a facilitator types in. It has no link."""
-    round_ = round_in(db, staff.study, round_id)
-    if round_.session.expert_id is None:
-        raise Refused("You can type for an expert only in a one-to-one session.")
-    return Seat(0, db.get_one(Expert, round_.session.expert_id), staff.study)
+@contextmanager
+def typing_for(db: Db, staff: Staff, round_id: int) -> Iterator[tuple[Room, Seat]]:
+    """A change in an interviewee's seat, to which a facilitator holds no link. The expert's page
+    follows it."""
+    with changing(db, staff.study):
+        round_ = round_in(db, staff.study, round_id)
+        if round_.session.expert_id is None:
+            raise Refused("You can type for an expert only in a one-to-one session.")
+        expert = db.get_one(Expert, round_.session.expert_id)
+        yield Room(db, [expert]), Seat(0, expert, staff.study)
+        nudge(staff.study, expert)

@@ -12,7 +12,7 @@ from app.domain.record import without_words
 from app.domain.scenarios import Scenario
 from app.services.answers import family_for
 from app.services.steps import steps_of
-from app.store import answers, group
+from app.store import answers, group, studies
 from app.store.engine import Db
 from app.store.tables import Expert, Question, Round, Study
 
@@ -62,6 +62,12 @@ def round_reveal(db: Db, round_: Round, experts: Sequence[Expert], *, rationales
         if (answer := given.get(expert.id)) and answer.statement
     ]
     return Reveal(prompt, tuple(shown), family_for(round_.question, prompt))
+
+
+def panel_reveal(db: Db, round_: Round) -> Reveal:
+    """As the panel sees it on their own screens."""
+    experts = studies.experts(db, round_.question.study_id)
+    return round_reveal(db, round_, experts, rationales=True)
 
 
 def revealed_map(question: Question) -> tuple[Scenario, ...]:

@@ -15,12 +15,13 @@ from app.services.experts import Seat
 from app.services.order import Progress, progress_of
 from app.services.phases import group_tasks
 from app.services.practice import tells_truth
-from app.services.reveal import Reveal, revealed_map, round_reveal
+from app.services.reveal import Reveal, panel_reveal, revealed_map
+from app.services.room import Room
 from app.services.series_shown import Past, past_for
 from app.services.steps import steps_of
 from app.store import answers, sessions, studies
 from app.store.engine import Db
-from app.store.tables import Draft, Exposure, Question, Round, Session
+from app.store.tables import Draft, Question, Round, Session
 
 
 @dataclass(frozen=True)
@@ -88,29 +89,29 @@ class Stage:
     period: str = ""
 
 
-def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
+def stage_for(room: Room, seat: Seat, question_id: int | None = None) -> Stage:
     """What an expert sees now. `question_id` is their own choice in a self-paced session."""
     study, expert = seat.study, seat.expert
     key = f"{expert.id}.{study.stage_revision}.{expert.stage_revision}"
     stage = Stage("lobby", key, study.title, study.description, alias(expert.number))
     if next_step(steps_of(study), expert.progress):
         return replace(stage, screen="before")
-    session = sessions.session_of(db, expert)
+    session = room.once(sessions.sessions_of, study.id, room.experts).get(expert.id)
     if session is None or session.kind is SessionKind.IMPORTED:
         return stage
-    drafts = {d.round_id: d for d in answers.drafts(db, session.id, expert_id=expert.id)}
+    drafts = dict(room.once(answers.own_drafts, session.id, room.experts)[expert.id])
     if session.ended_at is not None:
         return replace(stage, screen="ended", drafts_left=len(drafts))
 
     self_paced = session.kind is SessionKind.SELF_PACED
-    round_ = sessions.latest_round(
-        db, session.id, question_id if self_paced else session.question_id
+    round_ = room.once(
+        sessions.latest_round, session.id, question_id if self_paced else session.question_id
     )
-    progress = progress_of(db, study, expert, session)
+    progress = progress_of(room.db, study, expert, session)
     if progress and round_ and not progress.allows(round_):
         round_ = None
     if round_ is None and self_paced:
-        items = list_items(db, seat, session, set(drafts), progress)
+        items = _items(room, seat, session, set(drafts), progress)
         key = _steady_key(seat, items) or key
         count = len(progress.questions if progress else items)
         return replace(stage, screen="list", key=key, self_paced=True, items=items, count=count)
@@ -118,7 +119,7 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
         return replace(stage, drafts_left=len(drafts))
 
     question = round_.question
-    asked = _asked(db, seat, round_, question, drafts.pop(round_.id, None))
+    asked = _asked(room, seat, round_, question, drafts.pop(round_.id, None))
     asked = _with_group_steps(seat, round_, asked)
     if asked.locked:
         key = _steady_key(seat, (asked, question.position), session.expert_id is not None) or key
@@ -132,7 +133,7 @@ def stage_for(db: Db, seat: Seat, question_id: int | None = None) -> Stage:
         question_id=question.id,
         position=(progress.questions.index(question) if progress else question.position) + 1,
         period=PERIODS[progress.period(question)] if progress else "",
-        count=studies.count_questions(db, study.id),
+        count=room.once(studies.count_questions, study.id),
         asked=asked,
         drafts_left=0 if self_paced else len(drafts),
     )
@@ -145,9 +146,10 @@ def _fingerprint(asked: Asked) -> int:
 
 def _steady_key(seat: Seat, content: object, interview: bool = False) -> str | None:
     """Where others' typing nudges the page, it is redrawn only when its own content changes."""
-    busy = interview or steps_of(seat.study).follow_a_reveal
+    if not (interview or steps_of(seat.study).follow_a_reveal):
+        return None
     mark = crc32(repr((content, seat.study.title, seat.study.steps)).encode())
-    return f"{seat.expert.id}.steady.{mark}" if busy else None
+    return f"{seat.expert.id}.steady.{mark}"
 
 
 def _with_group_steps(seat: Seat, round_: Round, asked: Asked) -> Asked:
@@ -163,8 +165,8 @@ def _with_group_steps(seat: Seat, round_: Round, asked: Asked) -> Asked:
     return replace(asked, turn=turn)
 
 
-def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft | None) -> Asked:
-    own = answers.own_answers(db, seat.expert.id, question.id)
+def _asked(room: Room, seat: Seat, round_: Round, question: Question, draft: Draft | None) -> Asked:
+    own = room.once(answers.own_answers, question.id, room.experts)[seat.expert.id]
     sent = next((answer for answer, asked_in in reversed(own) if asked_in is round_), None)
     before = [(a, r) for a, r in own if r is not round_ and not r.superseded and a.statement]
     same_form = [answer for answer, asked_in in before if asked_in.prompt == round_.prompt]
@@ -186,26 +188,26 @@ def _asked(db: Db, seat: Seat, round_: Round, question: Question, draft: Draft |
     if any(r is not round_ or r.state is not RoundState.OPEN for _, r in own):
         asked = replace(asked, merged_map=revealed_map(question))
     if round_.state is RoundState.OPEN:
-        final = final_since(db, seat.expert, question) is not None
-        return replace(asked, locked=FINAL if final else "", past=past_for(db, question))
+        final = final_since(room, seat.expert, question) is not None
+        return replace(asked, locked=FINAL if final else "", past=room.once(past_for, question))
     asked = replace(asked, locked="This round has closed.")
     if round_.state is not RoundState.REVEALED:
         return asked
-    if db.get(Exposure, (round_.id, seat.expert.id)) is None:
+    if round_.id not in room.once(answers.own_exposures, question.id, room.experts)[seat.expert.id]:
         return replace(asked, reveal_on_offer=True)
-    reveal = round_reveal(db, round_, studies.experts(db, seat.study.id), rationales=True)
+    reveal = room.once(panel_reveal, round_)
     return replace(asked, reveal=replace(reveal, realization=round_.shown_realization))
 
 
-def list_items(
-    db: Db, seat: Seat, session: Session, drafted: set[int], progress: Progress | None
+def _items(
+    room: Room, seat: Seat, session: Session, drafted: set[int], progress: Progress | None
 ) -> list[Item]:
-    rounds = sessions.latest_rounds(db, session.id)
+    db, rounds = room.db, room.once(sessions.latest_rounds, session.id)
     skips = answers.skips(db, session.id, expert_id=seat.expert.id)
     seen = answers.exposures(db, seat.study.id, expert_id=seat.expert.id)
     tasks = group_tasks(db, steps_of(seat.study), session, seat.expert)
     items = []
-    questions = progress.questions if progress else studies.questions(db, seat.study.id)
+    questions = progress.questions if progress else room.once(studies.questions, seat.study.id)
     for number, question in enumerate(questions, start=1):
         round_ = rounds[question.id]
         if progress and not progress.allows(round_):
@@ -228,7 +230,7 @@ def list_items(
 
 def next_to_do(db: Db, seat: Seat, after: int) -> int | None:
     """The next question that a self-paced expert has still to answer."""
-    items = stage_for(db, seat).items
+    items = stage_for(Room(db, [seat.expert]), seat).items
     ids = [item.question_id for item in items]
     later = items[ids.index(after) + 1 :] if after in ids else items
     return next((item.question_id for item in later if item.to_do), None)

@@ -11,7 +11,8 @@ from app.services.experts import Seat
 from app.services.interview import sheet_of, watched
 from app.services.movement import Movement, movement_in
 from app.services.order import progress_of
-from app.services.reveal import Reveal, round_reveal
+from app.services.reveal import Reveal, panel_reveal
+from app.services.room import Room
 from app.services.stage import Asked, Stage
 from app.services.steps import steps_of
 from app.store import group, studies
@@ -46,8 +47,8 @@ def has_group_part(seat: Seat, stage: Stage) -> bool:
     return stage.interview or steps.follow_a_reveal or steps.scorecards
 
 
-def together_for(db: Db, seat: Seat, stage: Stage) -> Together:
-    steps, shown = steps_of(seat.study), Together()
+def together_for(room: Room, seat: Seat, stage: Stage) -> Together:
+    db, steps, shown = room.db, steps_of(seat.study), Together()
     if steps.scorecards and group.scorecards(db, seat.study.id, expert_id=seat.expert.id):
         shown = Together(has_scorecard=True)
     if stage.asked is None or not (stage.interview or steps.follow_a_reveal):
@@ -56,10 +57,11 @@ def together_for(db: Db, seat: Seat, stage: Stage) -> Together:
     if typist_at(round_.session.turn) is Typist.FACILITATOR and (sheet := sheet_of(db, round_)):
         shown = replace(shown, typed=watched(sheet))
     if stage.asked.reveal:
-        return _after_reveal(db, seat, round_, shown)
+        return _after_reveal(room, seat, round_, shown)
     if round_.state is RoundState.REVEALED or round_.question.role is Role.SEED:
         return shown
-    return _looking_back(db, seat, round_, shown) if steps.comments or steps.second_round else shown
+    looks_back = steps.comments or steps.second_round
+    return _looking_back(room, seat, round_, shown) if looks_back else shown
 
 
 def _discussion(db: Db, seat: Seat, round_: Round) -> Discussion | None:
@@ -69,19 +71,23 @@ def _discussion(db: Db, seat: Seat, round_: Round) -> Discussion | None:
     return Discussion(round_.id, remarks_on(db, round_, seat.expert.id), seen.discussed)
 
 
-def _after_reveal(db: Db, seat: Seat, round_: Round, shown: Together) -> Together:
-    steps, experts = steps_of(seat.study), studies.experts(db, seat.study.id)
+def _after_reveal(room: Room, seat: Seat, round_: Round, shown: Together) -> Together:
+    db, steps = room.db, steps_of(seat.study)
     shown = replace(shown, discussion=_discussion(db, seat, round_))
     if steps.second_round and round_.question.role is not Role.SEED:
-        shown = replace(shown, movement=movement_in(db, round_, experts))
+        shown = replace(shown, movement=room.once(_panel_movement, round_))
     if steps.consensus and (found := deliberation_on(db, round_, [seat.expert])):
         own = found.proposal.signatures if found.proposal else ()
         shown = replace(shown, deliberation=found, signature=next(iter(own), None))
     return shown
 
 
-def _looking_back(db: Db, seat: Seat, round_: Round, shown: Together) -> Together:
-    revealed = group.revealed_before(db, round_)
+def _panel_movement(db: Db, round_: Round) -> Movement | None:
+    return movement_in(db, round_, studies.experts(db, round_.question.study_id))
+
+
+def _looking_back(room: Room, seat: Seat, round_: Round, shown: Together) -> Together:
+    db, revealed = room.db, room.once(group.revealed_before, round_)
     if not revealed:
         return shown
     before = revealed[-1]
@@ -90,5 +96,5 @@ def _looking_back(db: Db, seat: Seat, round_: Round, shown: Together) -> Togethe
         return shown
     if db.get(Exposure, (before.id, seat.expert.id)) is None:
         return replace(shown, on_offer=before.id)
-    reveal = round_reveal(db, before, studies.experts(db, seat.study.id), rationales=True)
+    reveal = room.once(panel_reveal, before)
     return replace(shown, earlier=reveal, discussion=_discussion(db, seat, before))

@@ -213,6 +213,8 @@ def _beta_cdf(u: Floats, a: Floats, b: Floats) -> Floats:
 
 
 def _beta_ppf(p: Floats, a: Floats, b: Floats) -> Floats:
+    if not np.count_nonzero(a > _NORMAL_SHAPE):
+        return np.asarray(special.betaincinv(a, b, p))
     narrow = np.minimum(a, b) > _NORMAL_SHAPE
     exact = special.betaincinv(np.where(narrow, 1, a), np.where(narrow, 1, b), p)
     return np.where(narrow, NORMAL.ppf(p, *_beta_moments(a, b)), exact)

@@ -1,12 +1,10 @@
 """Queries on answers, drafts and exposures."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
-from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, delete, func, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Integer, bindparam, func, insert, select, update
 
 from app.domain.rounds import RoundState, Typist
 from app.domain.series import Showing
@@ -23,7 +21,6 @@ from app.store.tables import (
     Round,
     Session,
     SignOff,
-    now,
 )
 
 _IN_ORDER = (Answer.revision, Answer.id)
@@ -74,28 +71,71 @@ def skips(db: Db, session_id: int, **matching: int) -> dict[tuple[int, int], boo
 
 
 # Queries on an expert's every request are built once: building one costs more than running it.
+_EXPERTS = bindparam("experts", expanding=True, type_=Integer)
 _OWN_ANSWERS = (
     select(Answer, Round)
     .join(Round)
-    .where(Answer.expert_id == bindparam("expert"), Round.question_id == bindparam("question"))
+    .where(Answer.expert_id.in_(_EXPERTS), Round.question_id == bindparam("question"))
     .order_by(*_IN_ORDER)
 )
-_LAST_ANSWER = (
-    select(Answer)
-    .filter_by(round_id=bindparam("round"), expert_id=bindparam("expert"))
+_LAST_ANSWER_ID = (
+    select(Answer.id)
+    .filter_by(round_id=bindparam("round"), expert_id=Expert.id)
     .order_by(Answer.revision.desc(), Answer.id.desc())
     .limit(1)
+    .scalar_subquery()
 )
-_DELETE_DRAFT = delete(Draft).filter_by(round_id=bindparam("round"), expert_id=bindparam("expert"))
+_LAST_ANSWERS = select(Answer).where(
+    Answer.id.in_(select(_LAST_ANSWER_ID).where(Expert.id.in_(_EXPERTS)))
+)
+_OWN_DRAFTS = (
+    select(Draft)
+    .join(Round)
+    .where(Draft.expert_id.in_(_EXPERTS), Round.session_id == bindparam("session"))
+)
+_OWN_EXPOSURES = (
+    select(Exposure.expert_id, Exposure.round_id, Exposure.revision)
+    .join(Round)
+    .where(Exposure.expert_id.in_(_EXPERTS), Round.question_id == bindparam("question"))
+)
 
 
-def own_answers(db: Db, expert_id: int, question_id: int) -> Sequence[tuple[Answer, Round]]:
-    rows = db.execute(_OWN_ANSWERS, {"expert": expert_id, "question": question_id})
-    return [(answer, round_) for answer, round_ in rows]
+def own_answers(
+    db: Db, question_id: int, expert_ids: Collection[int]
+) -> dict[int, list[tuple[Answer, Round]]]:
+    """Each expert's answers to a question, oldest first."""
+    found: dict[int, list[tuple[Answer, Round]]] = {expert: [] for expert in expert_ids}
+    for answer, round_ in db.execute(_OWN_ANSWERS, {"experts": [*found], "question": question_id}):
+        found[answer.expert_id].append((answer, round_))
+    return found
+
+
+def last_answers(db: Db, round_id: int, expert_ids: Collection[int]) -> dict[int, Answer]:
+    rows = db.scalars(_LAST_ANSWERS, {"round": round_id, "experts": list(expert_ids)})
+    return {answer.expert_id: answer for answer in rows}
 
 
 def last_answer(db: Db, round_id: int, expert_id: int) -> Answer | None:
-    return db.scalar(_LAST_ANSWER, {"round": round_id, "expert": expert_id})
+    return last_answers(db, round_id, [expert_id]).get(expert_id)
+
+
+def own_drafts(db: Db, session_id: int, expert_ids: Collection[int]) -> dict[int, dict[int, Draft]]:
+    """Each expert's drafts in a session, by round."""
+    found: dict[int, dict[int, Draft]] = {expert: {} for expert in expert_ids}
+    for draft in db.scalars(_OWN_DRAFTS, {"experts": [*found], "session": session_id}):
+        found[draft.expert_id][draft.round_id] = draft
+    return found
+
+
+def own_exposures(
+    db: Db, question_id: int, expert_ids: Collection[int]
+) -> dict[int, dict[int, int]]:
+    """The rounds of a question that each expert has been shown, and at which revision."""
+    found: dict[int, dict[int, int]] = {expert: {} for expert in expert_ids}
+    rows = db.execute(_OWN_EXPOSURES, {"experts": [*found], "question": question_id})
+    for expert_id, round_id, revision in rows:
+        found[expert_id][round_id] = revision
+    return found
 
 
 def answer_counts(db: Db, study_id: int) -> tuple[dict[int, int], dict[int, int]]:
@@ -114,31 +154,9 @@ def insert_answers(db: Db, rows: list[dict[str, Any]]) -> None:
         db.execute(insert(Answer), rows)
 
 
-def put_draft(
-    db: Db, round_id: int, expert_id: int, revision: int, entries: Json, typed_by: Typist
-) -> None:
-    dialect = sqlite if db.get_bind().dialect.name == "sqlite" else postgresql
-    content = {"revision": revision, "entries": entries, "typed_by": typed_by, "saved_at": now()}
-    db.execute(
-        dialect.insert(Draft)
-        .values(round_id=round_id, expert_id=expert_id, **content)
-        .on_conflict_do_update(index_elements=["round_id", "expert_id"], set_=content)
-    )
-
-
-def delete_draft(db: Db, round_id: int, expert_id: int) -> None:
-    db.connection().execute(_DELETE_DRAFT, {"round": round_id, "expert": expert_id})
-
-
-@cache
-def _drafts_by(*columns: str) -> Select[Draft]:
-    query = select(Draft).filter_by(**{name: bindparam(name) for name in columns}).join(Round)
-    query = query.where(Round.session_id == bindparam("session"))
-    return query.order_by(Draft.round_id, Draft.expert_id)
-
-
 def drafts(db: Db, session_id: int, **matching: int) -> Sequence[Draft]:
-    return db.scalars(_drafts_by(*matching), {"session": session_id, **matching}).all()
+    query = select(Draft).filter_by(**matching).join(Round).where(Round.session_id == session_id)
+    return db.scalars(query.order_by(Draft.round_id, Draft.expert_id)).all()
 
 
 def late_drafted(db: Db, study_id: int) -> set[int]:

@@ -7,12 +7,15 @@ from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from sqlalchemy import Engine, create_engine, event, make_url, orm, text
+from sqlalchemy import Engine, create_engine, event, exc, make_url, orm, text
 
 from app.domain.errors import Refused
 
 Db = orm.Session
 Database = orm.sessionmaker[Db]
+
+# The database cannot be reached, is locked or is full.
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
 POOL_SIZE = 12
 # Where a worker announces a change to the others, on PostgreSQL.

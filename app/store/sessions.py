@@ -1,20 +1,19 @@
 """Queries on sessions and rounds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import contains_eager
 
 from app.store.engine import Db
-from app.store.tables import Expert, Round, Session
+from app.store.tables import Round, Session
 
 # Queries on an expert's every request are built once: building one costs more than running it.
-_SESSION_OF = (
+_SESSIONS_OF = (
     select(Session)
     .where(Session.study_id == bindparam("study"))
-    .where(or_(Session.expert_id.is_(None), Session.expert_id == bindparam("expert")))
+    .where(or_(Session.expert_id.is_(None), Session.expert_id.in_(bindparam("experts"))))
     .order_by(Session.ended_at.is_not(None), Session.expert_id.is_(None), Session.id.desc())
-    .limit(1)
 )
 _WITH_QUESTION = select(Round).join(Round.question).options(contains_eager(Round.question))
 _LATEST_ROUND = (
@@ -34,9 +33,13 @@ def sessions(db: Db, study_id: int) -> Sequence[Session]:
     return db.scalars(select(Session).filter_by(study_id=study_id).order_by(Session.id)).all()
 
 
-def session_of(db: Db, expert: Expert) -> Session | None:
-    """The session that an expert is in: their interview before the panel's, or else the last."""
-    return db.scalar(_SESSION_OF, {"study": expert.study_id, "expert": expert.id})
+def sessions_of(db: Db, study_id: int, expert_ids: Collection[int]) -> dict[int, Session]:
+    """The session that each expert is in: their interview before the panel's, or else the last."""
+    found: dict[int, Session] = {}
+    for session in db.scalars(_SESSIONS_OF, {"study": study_id, "experts": list(expert_ids)}):
+        for expert_id in expert_ids if session.expert_id is None else [session.expert_id]:
+            found.setdefault(expert_id, session)
+    return found
 
 
 def latest_rounds(db: Db, session_id: int) -> dict[int, Round]:

@@ -16,12 +16,12 @@ _RAISE_REVISION = (
 )
 _RAISE_AND_NOTIFY = _RAISE_REVISION.returning(func.pg_notify(CHANNEL, ""))  # Sent with the commit.
 _SEATS = (
-    select(Link.id, Expert, Study)
+    select(Link.token_hash, Link.id, Expert, Study)
     .join_from(Link, Expert, Expert.id == Link.expert_id)
     .join(Study, Study.id == Expert.study_id)
     .where(Link.kind == LinkKind.SEAT, ~Expert.removed)
 )
-_SEAT_BY_HASH = _SEATS.where(Link.token_hash == bindparam("hash"))
+_SEATS_BY_HASH = _SEATS.where(Link.token_hash.in_(bindparam("hashes")))
 _SEAT_BY_ID = _SEATS.where(Link.id == bindparam("link"))
 _QUESTION_COUNT = select(func.count()).where(Question.study_id == bindparam("study"))
 
@@ -84,16 +84,16 @@ def count_experts(db: Db, study_id: int) -> int:
     return db.scalar(select(func.count()).where(Expert.study_id == study_id, ~Expert.removed)) or 0
 
 
-def seat_by_hash(db: Db, token_hash: str) -> tuple[int, Expert, Study] | None:
-    """The link's id, with its expert and study."""
-    row = db.execute(_SEAT_BY_HASH, {"hash": token_hash}).first()
-    return (row[0], row[1], row[2]) if row else None
+def seats_by_hash(db: Db, hashes: Collection[str]) -> dict[str, tuple[int, Expert, Study]]:
+    """Each link's id, with its expert and study. Reloads those that have expired."""
+    rows = db.execute(_SEATS_BY_HASH, {"hashes": list(hashes)})
+    return {token_hash: (link, expert, study) for token_hash, link, expert, study in rows}
 
 
 def seat_holder(db: Db, link_id: int) -> Expert | None:
     """Also reloads the expert and their study, where those have expired."""
     row = db.execute(_SEAT_BY_ID, {"link": link_id}).first()
-    return row[1] if row else None
+    return row[2] if row else None
 
 
 def events(db: Db, study_id: int) -> Sequence[Event]:

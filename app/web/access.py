@@ -1,6 +1,8 @@
 """Who is asking. Each audience's routes are mounted behind one of these guards."""
 
-from typing import Annotated
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request, Response
 
@@ -10,12 +12,19 @@ from app.services import accounts, experts, studies
 from app.services.changes import Staff
 from app.services.experts import Seat
 from app.services.links import DeadLink
+from app.services.room import Room, Visit
 from app.store.tables import Account
-from app.web.site import DbHandle, base_url
+from app.web.site import DbHandle, base_url, site_of
 
 LOGIN_COOKIE = "calibrant-login"
 SEAT_COOKIE = "calibrant-seat-"
 _SEAT_SECONDS = 365 * 24 * 3600
+_NOT_SEATED = (
+    "This browser does not hold that seat. Open your personal link, "
+    "or ask your facilitator for a new one."
+)
+
+T = TypeVar("T")
 
 
 class SignInNeeded(Refused):
@@ -89,19 +98,43 @@ def facilitator(staff: Member) -> Staff:
 
 
 def seated(request: Request, db: DbHandle, link_id: int) -> Seat:
-    try:
-        seat = experts.open_seat(db, request.cookies.get(f"{SEAT_COOKIE}{link_id}", ""))
-        if seat.link_id == link_id:
-            return seat
-    except DeadLink:
-        pass
-    raise Forbidden(
-        "This browser does not hold that seat. Open your personal link, "
-        "or ask your facilitator for a new one."
-    )
+    token = request.cookies.get(f"{SEAT_COOKIE}{link_id}", "")
+    seat = experts.open_seats(db, [token]).get(token)
+    if seat is None or seat.link_id != link_id:
+        raise Forbidden(_NOT_SEATED)
+    return seat
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A claim to a seat, for what a whole panel asks at once. It is checked with the others in its
+    queue, and only then does `act` run. A route that takes one has no other way to the database."""
+
+    request: Request
+    link_id: int
+
+    async def read(self, queue: Hashable, act: Callable[[Room, Seat], T]) -> T:
+        return await self._wait(queue, act, changes=False)
+
+    async def change(self, queue: Hashable, act: Callable[[Room, Seat], T]) -> T:
+        return await self._wait(queue, act, changes=True)
+
+    async def _wait(self, queue: Hashable, act: Callable[[Room, Seat], T], changes: bool) -> T:
+        token = self.request.cookies.get(f"{SEAT_COOKIE}{self.link_id}", "")
+        visit = Visit(self.link_id, token, act)
+        await site_of(self.request).queues.settle(queue, visit, changes=changes)
+        if visit.error:
+            raise Forbidden(_NOT_SEATED) if isinstance(visit.error, DeadLink) else visit.error
+        result: T = visit.result
+        return result
+
+
+async def ticket(request: Request, link_id: int) -> Ticket:
+    return Ticket(request, link_id)
 
 
 Visitor = Annotated[Account | None, Depends(visitor)]
 Creator = Annotated[Account, Depends(creator)]
 Facilitator = Annotated[Staff, Depends(facilitator)]
 Seated = Annotated[Seat, Depends(seated)]
+Queued = Annotated[Ticket, Depends(ticket)]

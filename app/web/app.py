@@ -50,14 +50,16 @@ from app.web.failures import explain_failures
 from app.web.protection import Protection
 from app.web.site import Site
 
+_SEAT = "/seat/{link_id:id}"
 _STUDY = "/studies/{study_id:id}"
 
 # Every router is mounted here, behind a guard: no route is open by oversight.
 AUDIENCES: list[tuple[Callable[..., object], str, list[APIRouter]]] = [
     (access.anyone, "", [assets.router, entry.router, joining.router, observer.router]),
+    (access.ticket, _SEAT, [seat.queued, expert_group.queued]),
     (
         access.seated,
-        "/seat/{link_id:id}",
+        _SEAT,
         [
             seat.router,
             background.router,
@@ -129,7 +131,13 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         await watching
         engine.dispose()
 
-    app = FastAPI(lifespan=lifespan, openapi_url=None, max_body_size=MAX_FORM_BYTES)
+    app = FastAPI(
+        lifespan=lifespan,
+        openapi_url=None,
+        max_body_size=MAX_FORM_BYTES,
+        # Addresses hold secret links, which a host's OpenTelemetry agent would record.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
     app.state.site = Site(settings, database, hub, settings.link_key())
     for guard, prefix, routers in AUDIENCES:
         for router in routers:

@@ -6,7 +6,7 @@ from urllib.parse import quote, urlsplit
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from sqlalchemy.exc import InterfaceError, NoResultFound, OperationalError, TimeoutError
+from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm.exc import ObjectDeletedError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect
 from app.domain.errors import NotFound, Refused, TryAgain
 from app.domain.limits import MAX_FORM_BYTES, MAX_UPLOAD_BYTES
 from app.services.attempts import TooManyAttempts
+from app.store.engine import OUTAGES
 from app.web.access import Forbidden, SignInNeeded
 from app.web.rendering import fragment, redirect
 
@@ -80,6 +81,6 @@ def explain_failures(app: FastAPI) -> None:
         app.add_exception_handler(kind, _http)
     for gone in (ObjectDeletedError, NoResultFound):
         app.add_exception_handler(gone, _gone)
-    for outage in (OperationalError, InterfaceError, TimeoutError):
+    for outage in OUTAGES:
         app.add_exception_handler(outage, _database_down)
     app.add_exception_handler(Exception, _fault)

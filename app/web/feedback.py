@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from fastapi import Response
+
 from app.charts.curves import feedback_figure
 from app.charts.dependence import Exceedance, exceedance_figure, futures_figure, ranks_figure
 from app.charts.figure import ACCENT
@@ -21,7 +23,7 @@ from app.domain.statement import Statement
 from app.domain.switching import read_chosen
 from app.services.dependence import stated_points
 from app.stats.copulas import copula_from_probability, fit_answers
-from app.web.rendering import snippet
+from app.web.rendering import snippet, to_json
 
 Parts = dict[str, Any]
 
@@ -140,3 +142,7 @@ def feedback_json(entries: Entries, prompt: Prompt, family: str | None) -> Parts
     explain = _BY_KIND.get(method.kind)
     parts = explain(reading.statement, fields, prompt, family) if explain else {}
     return blank | parts | {"problems": fields.problems, "labels": reading.labels}
+
+
+def feedback_reply(entries: Entries, prompt: Prompt, family: str | None) -> Response:
+    return Response(to_json(feedback_json(entries, prompt, family)), media_type="application/json")

@@ -1,8 +1,8 @@
 """Pages, redirects and downloads."""
 
-import json
 import math
 import re
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -11,6 +11,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from pydantic import TypeAdapter
 
 from app.charts.fans import past_figure
 from app.charts.figure import SERIES
@@ -33,6 +34,7 @@ from app.domain.table import Table
 from app.formats.markdown import formatted
 from app.formats.writing import write_csv
 from app.paths import TEMPLATES
+from app.services.reveal import Reveal
 from app.services.steps import steps_of
 from app.stats.fitting import FAMILIES
 from app.store.tables import Expert
@@ -41,6 +43,9 @@ from app.web.assets import static_url
 from app.web.site import base_url, only_this_machine
 
 _NOTICE_COOKIE = "calibrant-notice"
+
+# For the numbers of a figure, three times as fast as the standard library.
+to_json = TypeAdapter[Any](Any).dump_json
 
 
 def _number(value: float | None, digits: int = 4) -> str:
@@ -65,6 +70,19 @@ def _with_alias(expert: Expert) -> str:
 def _qr_code(url: str) -> Markup:
     code = segno.make(url, error="m", micro=False)
     return Markup(code.svg_inline(omitsize=True, border=3, dark="#000", light="#fff"))
+
+
+@lru_cache(maxsize=16)  # A whole panel asks for the same reveal at the same moment.
+def _reveal_html(reveal: Reveal) -> str:
+    return snippet("parts/revealed.html", reveal=reveal)
+
+
+def _revealed(reveal: Reveal, own: str = "") -> Markup:
+    """`own` is the reader's alias. Users' text is escaped, so it cannot pass for a comment."""
+    html = _reveal_html(reveal)
+    if own:
+        html = html.replace(f"<!--{own}-->", " (you)").replace("<!--alias-->", f" You are {own}.")
+    return Markup(html)
 
 
 _templates = Environment(
@@ -96,6 +114,7 @@ _templates.globals |= {
     "standing": standing,
     "scheme_labels": SCHEME_LABELS,
     "past_figure": past_figure,
+    "revealed": _revealed,
     "qr_code": _qr_code,
     "reveal_figures": reveal_figures,
     "consensus_figures": consensus_figures,
@@ -113,7 +132,7 @@ _templates.filters |= {
     "plural": _plural,
     "with_alias": _with_alias,
     "series": lambda number: f"series-{number % SERIES}",
-    "json": lambda value: json.dumps(value, separators=(",", ":"), allow_nan=False),
+    "json": lambda value: to_json(value).decode(),
 }
 
 

@@ -3,6 +3,7 @@
 from asyncio import Semaphore
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from ipaddress import ip_address
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ from app.domain.errors import Refused
 from app.live.hub import Hub
 from app.settings import Settings
 from app.store.engine import POOL_SIZE, Database, Db
+from app.web.queues import Queues
 
 # Seats' requests are short, and more threads than this would only contend for the interpreter.
 _SEAT_REQUESTS = 4
@@ -35,6 +37,10 @@ class Site:
     link_key: bytes
     seat_lane: Semaphore = field(default_factory=lambda: Semaphore(_SEAT_REQUESTS))
     other_lane: Semaphore = field(default_factory=lambda: Semaphore(POOL_SIZE - _SEAT_REQUESTS))
+
+    @cached_property
+    def queues(self) -> Queues:
+        return Queues(self.database, self.seat_lane)
 
 
 def site_of(request: Request) -> Site:

@@ -1,12 +1,13 @@
 """Figures drawn without a browser."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from app.charts.drawing import draw, draw_png
-from app.charts.figure import axis, figure, plain
+from app.charts.figure import axis, figure, plain, significant
 from app.charts.ranges import Range, range_figure
 from app.domain.quantity import Quantity
 
@@ -46,3 +47,11 @@ def test_text_between_dollar_signs_is_not_mathematics(inner):
     spec = figure([line], axis(text), axis(tickvals=[0], ticktext=[plain(text)]), showlegend=True)
     assert drawn(spec).get_xlabel() == text
     assert draw_png(spec).startswith(b"\x89PNG")
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False), st.integers(4, 12))
+def test_a_figures_numbers_are_cut_to_half_a_unit_of_their_last_digit(value, digits):
+    [cut] = significant(np.array([value]), digits)
+    assert abs(cut - value) <= 5.001 * 10.0**-digits * abs(value)
+    if 1e-9 < abs(value) < 1e15:
+        assert cut == float(f"{cut:.{digits}g}")

@@ -11,7 +11,7 @@ from app.services.preparation import require_step
 from app.services.stage import Asked
 from app.services.steps import steps_of
 from app.web.access import Seated
-from app.web.feedback import feedback_json
+from app.web.feedback import feedback_json, feedback_reply
 from app.web.rendering import page
 from app.web.site import DbHandle, Posted, whole
 
@@ -41,7 +41,7 @@ def background_page(request: Request, db: DbHandle, seat: Seated, at: str = "") 
 
 @router.post("/{key}/feedback")
 def feedback(seat: Seated, key: str, entries: Posted) -> Response:
-    return JSONResponse(feedback_json(entries, background.prompt_for(seat, key), None))
+    return feedback_reply(entries, background.prompt_for(seat, key), None)
 
 
 @router.post("/{key}/draft")

@@ -9,31 +9,33 @@ from app.charts.group import seed_figure
 from app.charts.ranges import range_caption
 from app.services import comments, consensus, interview
 from app.services.experts import Seat
+from app.services.room import Room
 from app.services.scorecards import own_scorecard
 from app.services.stage import Stage, stage_for
 from app.services.together import together_for
-from app.store.engine import Db
-from app.web.access import Seated
+from app.web.access import Queued, Seated
 from app.web.feedback import feedback_json
 from app.web.rendering import fragment, page, redirect
 from app.web.site import DbHandle, Posted, chosen
 
-router = APIRouter()
+router, queued = APIRouter(), APIRouter()
 
 
-def group_context(db: Db, seat: Seat, stage: Stage) -> dict[str, Any]:
-    group = together_for(db, seat, stage)
+def group_context(room: Room, seat: Seat, stage: Stage) -> dict[str, Any]:
+    group = together_for(room, seat, stage)
     typed = group.typed
     feedback = typed and feedback_json(typed.entries, typed.prompt, typed.family)
     return {"group": group, "typed_feedback": feedback}
 
 
-@router.get("/group")
-def group_part(request: Request, db: DbHandle, seat: Seated, question: str = "") -> Response:
-    stage = stage_for(db, seat, chosen(question))
-    context = group_context(db, seat, stage)
-    home = f"/seat/{seat.link_id}"
-    return fragment(request, "group/expert.html", stage=stage, home=home, **context)
+@queued.get("/group")
+async def group_part(request: Request, ticket: Queued, question: str = "") -> Response:
+    def draw(room: Room, seat: Seat) -> Response:
+        stage = stage_for(room, seat, chosen(question))
+        context, home = group_context(room, seat, stage), f"/seat/{seat.link_id}"
+        return fragment(request, "group/expert.html", stage=stage, home=home, **context)
+
+    return await ticket.read("group", draw)
 
 
 @router.post("/rounds/{round_id:id}/comment")

@@ -10,48 +10,53 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from app.domain.prompt import Prompt
 from app.services import answers
 from app.services.experts import Seat
+from app.services.room import Room
 from app.services.stage import Stage, next_to_do, stage_for
 from app.services.together import has_group_part
-from app.web.access import SEAT_COOKIE, Seated
+from app.web.access import SEAT_COOKIE, Queued, Seated
 from app.web.expert.group import group_context
-from app.web.feedback import feedback_json
+from app.web.feedback import feedback_json, feedback_reply
 from app.web.rendering import fragment, page, redirect
 from app.web.sending import sent_json
 from app.web.site import DbHandle, Posted, chosen, whole
 from app.web.streams import nudges
 
-router = APIRouter()
+router, queued = APIRouter(), APIRouter()
 
 
 def _context(seat: Seat, stage: Stage) -> dict[str, Any]:
-    asked = stage.asked
+    asked = None if stage.asked and stage.asked.reveal else stage.asked
     feedback = asked and feedback_json(asked.entries, asked.prompt, asked.family)
     shown = {"seat": seat, "stage": stage, "home": f"/seat/{seat.link_id}", "feedback": feedback}
     return shown | {"together": has_group_part(seat, stage)}
 
 
-@router.get("")
-def seat_page(request: Request, db: DbHandle, seat: Seated, question: str = "") -> Response:
-    current = stage_for(db, seat, chosen(question))
-    return page(
-        request,
-        "expert/seat.html",
-        name=seat.expert.name,
-        token=request.cookies[f"{SEAT_COOKIE}{seat.link_id}"],
-        chosen=chosen(question),
-        **_context(seat, current),
-        **group_context(db, seat, current),
-    )
+@queued.get("")
+async def seat_page(request: Request, ticket: Queued, question: str = "") -> Response:
+    def draw(room: Room, seat: Seat) -> Response:
+        current = stage_for(room, seat, chosen(question))
+        return page(
+            request,
+            "expert/seat.html",
+            name=seat.expert.name,
+            token=request.cookies[f"{SEAT_COOKIE}{seat.link_id}"],
+            chosen=chosen(question),
+            **_context(seat, current),
+            **group_context(room, seat, current),
+        )
+
+    return await ticket.read("stage", draw)
 
 
-@router.get("/stage")
-def stage(
-    request: Request, db: DbHandle, seat: Seated, key: str = "", question: str = ""
-) -> Response:
-    current = stage_for(db, seat, chosen(question))
-    if current.key == key:
-        return Response(status_code=204)
-    return fragment(request, "expert/stage.html", **_context(seat, current))
+@queued.get("/stage")
+async def stage(request: Request, ticket: Queued, key: str = "", question: str = "") -> Response:
+    def draw(room: Room, seat: Seat) -> Response:
+        current = stage_for(room, seat, chosen(question))
+        if current.key == key:
+            return Response(status_code=204)
+        return fragment(request, "expert/stage.html", **_context(seat, current))
+
+    return await ticket.read("stage", draw)
 
 
 @router.get("/next")
@@ -68,24 +73,32 @@ async def events(request: Request, seat: Seated) -> AsyncIterator[ServerSentEven
         yield event
 
 
-@router.post("/rounds/{round_id:id}/feedback")
-def feedback(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Response:
-    round_ = answers.round_for(db, seat, round_id)
-    prompt = Prompt.from_json(round_.prompt)
-    return JSONResponse(feedback_json(entries, prompt, answers.family_for(round_.question, prompt)))
+@queued.post("/rounds/{round_id:id}/feedback")
+async def feedback(ticket: Queued, round_id: int, entries: Posted) -> Response:
+    def explain(room: Room, seat: Seat) -> Response:
+        round_ = answers.round_put_to(room, seat, round_id)
+        prompt = Prompt.from_json(round_.prompt)
+        return feedback_reply(entries, prompt, answers.family_for(round_.question, prompt))
+
+    return await ticket.read(round_id, explain)
 
 
-@router.post("/rounds/{round_id:id}/draft")
-def save_draft(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Response:
-    age = whole(entries.get("age", "0"))
-    return JSONResponse({"unsent": answers.save_draft(db, seat, round_id, entries, age)})
+@queued.post("/rounds/{round_id:id}/draft")
+async def save_draft(ticket: Queued, round_id: int, entries: Posted) -> Response:
+    def save(room: Room, seat: Seat) -> bool:
+        return answers.save_draft(room, seat, round_id, entries, whole(entries.get("age", "0")))
+
+    return JSONResponse({"unsent": await ticket.change(round_id, save)})
 
 
-@router.post("/rounds/{round_id:id}/answer")
-def submit(db: DbHandle, seat: Seated, round_id: int, entries: Posted) -> Response:
-    return sent_json(
-        entries, lambda skip: answers.submit_answer(db, seat, round_id, entries, skip=skip)
-    )
+@queued.post("/rounds/{round_id:id}/answer")
+async def submit(ticket: Queued, round_id: int, entries: Posted) -> Response:
+    def send(room: Room, seat: Seat) -> Response:
+        return sent_json(
+            entries, lambda skip: answers.submit_answer(room, seat, round_id, entries, skip=skip)
+        )
+
+    return await ticket.change(round_id, send)
 
 
 @router.post("/rounds/{round_id:id}/reveal")

@@ -16,7 +16,7 @@ from app.services.stage import Asked
 from app.store.engine import Db
 from app.web.access import Seated
 from app.web.expert.preparation import onward
-from app.web.feedback import feedback_json
+from app.web.feedback import feedback_json, feedback_reply
 from app.web.rendering import page, snippet
 from app.web.site import DbHandle, Posted
 
@@ -65,7 +65,7 @@ def finish(request: Request, db: DbHandle, seat: Seated, entries: Posted) -> Res
 @router.post("/training/{number:id}/feedback")
 def feedback(db: DbHandle, seat: Seated, number: int, entries: Posted) -> Response:
     _, prompt = _practice(db, seat, number)
-    return JSONResponse(feedback_json(entries, prompt, None))
+    return feedback_reply(entries, prompt, None)
 
 
 @router.post("/training/{number:id}/answer")

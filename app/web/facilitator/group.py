@@ -14,7 +14,7 @@ from app.services.sessions import round_in, session_in
 from app.store.engine import Db
 from app.web.access import Facilitator
 from app.web.facilitator.sessions import to_console
-from app.web.feedback import feedback_json
+from app.web.feedback import feedback_reply
 from app.web.rendering import fragment, page
 from app.web.sending import sent_json
 from app.web.site import DbHandle, LinkKey, Posted, whole
@@ -33,7 +33,7 @@ _TYPING = "/rounds/{round_id:id}/turns/{turn:id}"
 def feedback(db: DbHandle, staff: Facilitator, round_id: int, entries: Posted) -> Response:
     round_ = round_in(db, staff.study, round_id)
     prompt = Prompt.from_json(round_.prompt)
-    return JSONResponse(feedback_json(entries, prompt, answers.family_for(round_.question, prompt)))
+    return feedback_reply(entries, prompt, answers.family_for(round_.question, prompt))
 
 
 @router.post(f"{_CONSENSUS}/draft")
@@ -52,8 +52,9 @@ def propose(db: DbHandle, staff: Facilitator, round_id: int, entries: Posted) ->
 def type_draft(
     db: DbHandle, staff: Facilitator, round_id: int, turn: int, entries: Posted
 ) -> Response:
-    seat, typed = interview.seat_of_interviewee(db, staff, round_id), entries | {"turn": str(turn)}
-    unsent = answers.save_draft(db, seat, round_id, typed, typist=Typist.FACILITATOR)
+    typed = entries | {"turn": str(turn)}
+    with interview.typing_for(db, staff, round_id) as (room, seat):
+        unsent = answers.save_draft(room, seat, round_id, typed, typist=Typist.FACILITATOR)
     return JSONResponse({"unsent": unsent})
 
 
@@ -61,12 +62,13 @@ def type_draft(
 def type_answer(
     db: DbHandle, staff: Facilitator, round_id: int, turn: int, entries: Posted
 ) -> Response:
-    seat, typed = interview.seat_of_interviewee(db, staff, round_id), entries | {"turn": str(turn)}
+    typed = entries | {"turn": str(turn)}
+    with interview.typing_for(db, staff, round_id) as (room, seat):
 
-    def send(skip: bool) -> None:
-        answers.submit_answer(db, seat, round_id, typed, skip=skip, typist=Typist.FACILITATOR)
+        def send(skip: bool) -> None:
+            answers.submit_answer(room, seat, round_id, typed, skip=skip, typist=Typist.FACILITATOR)
 
-    return sent_json(entries, send)
+        return sent_json(entries, send)
 
 
 @router.post(f"{_SESSION}/keyboard")

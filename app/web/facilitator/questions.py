@@ -22,7 +22,7 @@ from app.services.steps import steps_of
 from app.store import answers, studies
 from app.store.engine import Db
 from app.web.access import Facilitator
-from app.web.feedback import feedback_json
+from app.web.feedback import feedback_json, feedback_reply
 from app.web.rendering import form_again, page, redirect
 from app.web.site import DbHandle, Posted
 
@@ -161,7 +161,7 @@ def preview_feedback(
     db: DbHandle, staff: Facilitator, question_id: int, entries: Posted
 ) -> Response:
     shown = definition_of(question_in(db, staff.study, question_id))
-    return JSONResponse(feedback_json(entries, shown.prompt, shown.family))
+    return feedback_reply(entries, shown.prompt, shown.family)
 
 
 @router.post("/{question_id:id}/preview/answer")

@@ -1,0 +1,93 @@
+"""Serving many seats at once. A panel's requests come in bursts, and mostly need the same rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from app.domain.errors import Refused
+from app.services.changes import changing
+from app.services.experts import Seat, Unseated, open_seats
+from app.services.links import DeadLink
+from app.store.engine import OUTAGES, Db
+from app.store.tables import Expert
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Room:
+    """Experts of one study who are served together. It lasts for one transaction, in which each
+    makes at most one change, so what it has read of an expert is current when their turn comes."""
+
+    def __init__(self, db: Db, experts: Iterable[Expert]) -> None:
+        self.db, self.experts = db, frozenset(expert.id for expert in experts)
+        self._read: dict[Hashable, Any] = {}
+
+    def once(self, read: Callable[Concatenate[Db, P], T], *args: P.args, **named: P.kwargs) -> T:
+        """`read(db, ...)`, shared with all who ask the same. Nobody may alter the result."""
+        key = (read, args, *named.items())
+        if key not in self._read:
+            self._read[key] = read(self.db, *args, **named)
+        found: T = self._read[key]
+        return found
+
+
+@dataclass(eq=False)
+class Visit:
+    """What the holder of a seat's link asks for, and afterwards what came of it."""
+
+    link_id: int
+    token: str
+    act: Callable[[Room, Seat], Any]
+    result: Any = None
+    error: Exception | None = None
+
+
+def serve(db: Db, visits: Sequence[Visit], *, changes: bool) -> None:
+    """Settles every visit, each expert's in order. `changes` share one lock and one commit, so
+    whatever an act has done before it raises Refused is kept."""
+    seats = open_seats(db, [visit.token for visit in visits])
+    rooms: dict[tuple[int, int], dict[Visit, Seat]] = defaultdict(dict)
+    turns: Counter[int] = Counter()
+    for visit in visits:
+        seat = seats.get(visit.token)
+        if seat is None or seat.link_id != visit.link_id:
+            visit.error = DeadLink()
+        else:
+            turns[seat.expert.id] += changes
+            rooms[seat.study.id, turns[seat.expert.id]][visit] = seat
+    for seated in rooms.values():
+        _serve_room(db, seated, changes)
+
+
+def _serve_room(db: Db, seated: dict[Visit, Seat], changes: bool) -> None:
+    try:
+        with changing(db, next(iter(seated.values())).study) if changes else nullcontext():
+            present = _still_seated(db, seated) if changes else seated
+            room = Room(db, (seat.expert for seat in present.values()))
+            for visit, seat in present.items():
+                try:
+                    visit.result, visit.error = visit.act(room, seat), None
+                except Refused as refusal:
+                    visit.error = refusal
+    except Exception as error:
+        for visit in seated:
+            visit.error = error
+        db.rollback()
+        # A fault in one visit must not cost the others theirs.
+        if len(seated) > 1 and not isinstance(error, OUTAGES):
+            for visit, seat in seated.items():
+                _serve_room(db, {visit: seat}, changes)
+
+
+def _still_seated(db: Db, seated: dict[Visit, Seat]) -> dict[Visit, Seat]:
+    """A seat may have been erased or merged while its change waited for the lock."""
+    current, present = open_seats(db, [visit.token for visit in seated]), {}
+    for visit, seat in seated.items():
+        if current.get(visit.token) == seat:
+            present[visit] = seat
+        else:
+            visit.error = Unseated()
+    return present
