@@ -6,6 +6,7 @@ from itertools import count
 
 from app.domain.crossover import ARMS, WRITTEN, Part, by_method, twin_key
 from app.domain.errors import Invalid, NotFound, Refused
+from app.domain.evidence import EvidenceState
 from app.domain.limits import MAX_QUESTIONS
 from app.domain.methods import CONTINUOUS
 from app.domain.prompt import Prompt
@@ -14,7 +15,7 @@ from app.domain.steps import Steps
 from app.services.changes import Staff, changing, log, nudge
 from app.services.rounds import add_round, advance, first_state
 from app.services.steps import steps_of
-from app.store import answers, sessions, studies
+from app.store import answers, evidence, sessions, studies
 from app.store.engine import Db
 from app.store.tables import Question, Session, Study
 
@@ -200,6 +201,12 @@ def _delete(db: Db, study: Study, question: Question) -> None:
     rounds = sessions.rounds(db, study.id, question.id)
     if any(answers.drafts(db, r.session_id, round_id=r.id) for r in rounds):
         raise Refused(f"An expert has started to answer {question.key}, so it is kept.")
+    attached = evidence.items(db, study.id, question_id=question.id)
+    if any(item.state is not EvidenceState.DECLINED for item in attached):
+        raise Refused(
+            f"{question.key} has evidence, so it is kept. "
+            "Under Evidence, first move that to another question or delete it."
+        )
     others = [q for q in studies.questions(db, study.id) if q is not question]
     for session in running_sessions(db, study):
         if session.question_id == question.id:
