@@ -19,11 +19,11 @@ def voi(
     """Cost-effectiveness, EVPI and EVPPI from a table of simulations."""
     from app.cli.files import print_table, read_file
     from app.domain.errors import Refused
-    from app.domain.numbers import parse_number
+    from app.domain.numbers import parse_amount
     from app.formats.simulations import read_simulations
     from app.services.information import measures_table
 
-    if (value := parse_number(threshold)) < 0:
+    if (value := parse_amount(threshold)) < 0:
         raise Refused("The threshold cannot be negative.")
     drawn = read_simulations(*((p.name, read_file(p)) for p in (outputs, parameters) if p))
     for note in drawn.notes:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_PARTS, MAX_MAGNITUDE
+from app.domain.numbers import parse_amount
 
 FUNCTIONS = {
     **dict.fromkeys(("exp", "ln", "log10", "sqrt", "abs", "logit", "expit"), ("x",)),
@@ -24,6 +25,7 @@ DISTRIBUTIONS = {
 NAME = re.compile(r"[^\W\d]\w*")
 
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_GROUPED = re.compile(r"[0-9]{1,3}\.[0-9]{3}")
 _TOKEN = re.compile(rf"""{_NUMBER.pattern}|{NAME.pattern}|"[^"]*"|'[^']*'|#.*|\*\*|\S""")
 # What word processors and phones put in place of the plain signs.
 _SIGNS = str.maketrans("−–×÷“”‘’", "--*/\"\"''")
@@ -138,7 +140,7 @@ class _Reader:
                 raise Refused(f"“{token}” looks like part of a number. {_COMMAS}")
             if float(token) > MAX_MAGNITUDE:
                 raise Refused(f"“{token[:40]}” is too large.")
-            return float(token)
+            return parse_amount(token) if _GROUPED.fullmatch(token) else float(token)
         if not NAME.fullmatch(token):
             raise _unexpected(token)
         if self.peek() != "(":

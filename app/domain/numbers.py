@@ -51,16 +51,31 @@ def parse_number(text: str, decimal: DecimalMark | None = None) -> float:
         and "," in unicodedata.normalize("NFKC", text)
         and len(set(found.values())) > 1
     ):
-        raise Refused(
-            f"“{shown}” could mean {exact(found['.'])} or {exact(found[','])}. "
-            "Type the one that you mean."
-        )
+        raise _ambiguous(text, found)
     value = found.get(decimal or ".", next(iter(found.values())))
     if abs(value) > MAX_MAGNITUDE:
         raise Refused(f"“{shown}” is too large.")
     if value == 0 and re.match(r"[^eE]*[1-9]", text):
         raise Refused(f"“{shown}” is too close to 0.")
     return value + 0.0
+
+
+def parse_amount(text: str, lower: float = -math.inf, upper: float = math.inf) -> float:
+    """A number that may run to thousands. "20.000" and "2.500" are asked about, unless the limits
+    rule out the thousands: a decimal needs no last zero, and much of Europe writes them so."""
+    value, found = parse_number(text), readings(text)
+    thousands = found.get(",", value)
+    likely = thousands % 10 == 0 and lower <= thousands <= upper and "e" not in text.lower()
+    if likely and thousands != value:
+        raise _ambiguous(text, found)
+    return value
+
+
+def _ambiguous(text: str, found: dict[DecimalMark, float]) -> Refused:
+    return Refused(
+        f"“{text.strip()[:40]}” could mean {exact(found['.'])} or {exact(found[','])}. "
+        "Type the one that you mean."
+    )
 
 
 def exact(value: float) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from app.domain.errors import Refused
-from app.domain.numbers import exact, parse_number
+from app.domain.numbers import exact, parse_amount
 
 NO_BREAK = "\u00a0"
 
@@ -58,7 +58,7 @@ class Quantity:
 
     def read(self, text: str) -> float:
         """A typed value of this quantity. On a proportion from 0 to 1, "12 %" is 0.12."""
-        value = parse_number(text)
+        value = parse_amount(text, *self.support)
         if "%" in text and self.upper is not None and 0 < self.upper <= 1 and not self.in_percent:
             value = float(exact(value / 100))
         return self.check(value)

@@ -6,7 +6,7 @@ from typing import Any
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
 from app.domain.methods import CONTINUOUS, EDITABLE, ITEMS
-from app.domain.numbers import exact, parse_number
+from app.domain.numbers import exact, parse_amount
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
 from app.domain.statement import CURVES
@@ -93,7 +93,7 @@ def _read_evidence(
 
 def read_quantity(fields: Fields) -> Quantity:
     unit, log = fields.text("unit"), fields.raw("scale") == "log"
-    lower, upper = fields.value("lower", parse_number), fields.value("upper", parse_number)
+    lower, upper = fields.value("lower", parse_amount), fields.value("upper", parse_amount)
     if log and lower is not None and lower < 0:
         fields.problems["lower"] = "A log scale has no negative values."
     elif log and upper is not None and upper <= 0:

@@ -1,6 +1,7 @@
 """Saving formula models, population models and tables of simulations, and their run settings."""
 
 from dataclasses import replace
+from hashlib import sha256
 from secrets import token_hex
 
 from app.domain.analyses import SCHEME_LABELS, AnalysisKind
@@ -8,7 +9,7 @@ from app.domain.errors import NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.formula_model import FORMULA_FIELDS, read_formulas
 from app.domain.limits import MAX_DECISION_MODELS, MAX_MODEL_DRAWS, MIN_DRAWS
-from app.domain.numbers import parse_number
+from app.domain.numbers import parse_amount
 from app.domain.population import POPULATION_FIELDS, read_population
 from app.services.changes import Staff, changing, log
 from app.services.pools import POOL_KINDS
@@ -50,7 +51,7 @@ def current_formulas(db: Db, study: Study, options: Json) -> Json | None:
 
 
 def read_threshold(text: str) -> float:
-    if (threshold := parse_number(text)) <= 0:
+    if (threshold := parse_amount(text)) <= 0:
         raise Refused("The threshold must be above 0.")
     return threshold
 
@@ -87,6 +88,20 @@ def new_model(study: Study, kind: AnalysisKind) -> DecisionModel:
     return DecisionModel(study_id=study.id, kind=kind, key=token_hex(8))
 
 
+def editor_stamp(model: DecisionModel) -> str:
+    """What an editor was opened on. A form with an older stamp would undo what it never showed."""
+    typed = None if model.kind is AnalysisKind.SIMULATIONS else model.definition
+    return sha256(repr((model.name, typed)).encode()).hexdigest()
+
+
+class SavedElsewhere(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            "This model was changed after you opened this page, so nothing was saved. Compare your "
+            "version with the saved one in a new tab. Saving again replaces it."
+        )
+
+
 def save(db: Db, staff: Staff, model: DecisionModel, definition: Json, entries: Entries) -> None:
     fields = Fields(entries)
     name = fields.text("name", needed="Name the model.")
@@ -95,7 +110,10 @@ def save(db: Db, staff: Staff, model: DecisionModel, definition: Json, entries: 
     with changing(db, staff.study):
         if model not in db and len(decision_models(db, staff.study.id)) >= MAX_DECISION_MODELS:
             raise Refused(f"A study holds at most {MAX_DECISION_MODELS} models. Delete one first.")
+        before = editor_stamp(model)
         model.name, model.definition = name, definition
+        if before not in (entries.get("stamp", before), editor_stamp(model)):
+            raise SavedElsewhere
         model.settings = {
             n: value for n, value in entries.items() if n in _SETTINGS or n.startswith(_PAIR_OUT)
         }

@@ -8,7 +8,7 @@ from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_SERIES, MAX_YEARS_AHEAD
 from app.domain.methods import CONTINUOUS
-from app.domain.numbers import exact, parse_number
+from app.domain.numbers import exact, parse_amount
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.series import (
@@ -182,7 +182,7 @@ def set_observation(db: Db, staff: Staff, series_id: int, entries: Entries) -> N
     with changing(db, staff.study):
         series, fields = series_in(db, staff.study, series_id), Fields(entries)
         year = fields.value("observed_year", read_year, needed="Enter the year.")
-        value = fields.value("observed", parse_number)
+        value = fields.value("observed", parse_amount)
         fields.finish()
         assert year is not None
         if value is not None and "%" in fields.raw("observed") and series.scale is Scale.PROPORTION:

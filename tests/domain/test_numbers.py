@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.domain.errors import Refused
-from app.domain.numbers import exact, parse_number, readings, rounded, rounded_apart
+from app.domain.numbers import exact, parse_amount, parse_number, readings, rounded, rounded_apart
+from app.domain.quantity import Quantity
 
 
 @pytest.mark.parametrize(
@@ -46,10 +47,25 @@ def test_an_ambiguous_comma_is_asked_about(text):
     assert (parse_number(text, "."), parse_number(text, ",")) == (1000, 1)
 
 
+@pytest.mark.parametrize(
+    ("text", "both"),
+    [("20.000", "20 or 20000"), ("-2.500", "-2.5 or -2500"), ("1.250 ", "1.25")],
+)
+def test_a_point_that_looks_like_thousands_is_asked_about(text, both):
+    with pytest.raises(Refused, match=f"could mean {both}"):
+        Quantity("euros").read(text)
+    assert Quantity("", -100, 100).read(text) == float(text)
+
+
+@pytest.mark.parametrize("text", ["1.234", "0.500", "2.50", "2.5000", "1250.000", "1.500e3", "20"])
+def test_other_points_are_decimal(text):
+    assert parse_amount(text) == float(text)
+
+
 @given(st.floats(-1e99, 1e99, allow_subnormal=False))
 def test_written_numbers_read_back(value):
     assert parse_number(repr(value)) == value
-    assert parse_number(exact(value)) == pytest.approx(value, rel=1e-11, abs=0)
+    assert parse_amount(exact(value)) == pytest.approx(value, rel=1e-11, abs=0)
     assert parse_number(rounded(value)) == pytest.approx(value, rel=5.1e-4, abs=0)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -26,6 +28,26 @@ def test_an_analyst_runs_a_model_and_a_change_leaves_the_run_out_of_date(owner, 
     assert "for “New”: it divides by zero" in text_of(study.client.get(failed))
     study.post(f"{path}/delete")
     assert "Out of date" in study.client.get(url).text
+
+
+def test_a_stale_editor_does_not_undo_a_colleagues_formulas(study):
+    def stamp_of(page):
+        return re.search(r'name="stamp" value="(\w+)"', page.text)[1]
+
+    page = save_model(study)
+    path, stamp = page.url.path.removeprefix(study.url), stamp_of(page)
+    for _double_click in range(2):
+        assert "is saved" in save_model(study, path, stamp=stamp, lines1="cost = x + 111").text
+
+    mistyped = save_model(study, path, stamp=stamp, lines1="cost = x + 22.000")
+    assert "“22.000” could mean 22 or 22000" in text_of(mistyped)
+    refused = save_model(study, path, stamp=stamp_of(mistyped), lines1="cost = x + 222")
+    assert "was changed after you opened this page" in refused.text
+    assert "x + 222" in refused.text
+    assert "x + 111" in study.get(path).text
+
+    save_model(study, path, stamp=stamp_of(refused), lines1="cost = x + 222")
+    assert "x + 222" in study.get(path).text
 
 
 def test_elicited_dependence_is_kept_unless_it_is_left_out(owner):

@@ -17,7 +17,7 @@ from app.domain.networks.model import (
     Row,
     probabilities,
 )
-from app.domain.numbers import exact, parse_number
+from app.domain.numbers import exact, parse_amount, parse_number
 from app.domain.questions import Definition, read_definition
 
 # A form may have 1,000 fields.
@@ -68,7 +68,7 @@ def read_row(entries: Entries, index: int, node: Node, given: Given) -> Row:
     if not any(typed):
         return Row()
     if node.kind == VALUE:
-        return Row((parse_number(typed[0]),))
+        return Row((parse_amount(typed[0]),))
     if typed.count("") > 1:
         raise Refused(f"The row of {node.place(given)} has more than one blank.")
     rest = max(float(exact(1 - math.fsum(read_probability(text) for text in typed if text))), 0)

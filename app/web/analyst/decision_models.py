@@ -81,6 +81,8 @@ def _submit(
             definition = models.typed_definition(db, staff, model.kind, entries)
         models.save(db, staff, model, definition, entries)
     except Refused as refusal:
+        if isinstance(refusal, models.SavedElsewhere):
+            entries = {**entries, "stamp": models.editor_stamp(model)}
         return form_again(request, _EDITOR, entries, refusal, **_context(db, staff, model))
     if "run" not in entries:
         return redirect(request, _url(model), "The model is saved.")
@@ -120,6 +122,7 @@ def upload(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Respons
 @router.get("/{model_id:id}")
 def model_page(request: Request, db: DbHandle, staff: Member, model: Stored) -> Response:
     entries = model.definition | model.settings | {"name": model.name}
+    entries["stamp"] = models.editor_stamp(model)
     return page(request, _EDITOR, entries=entries, **_context(db, staff, model))
 
 
