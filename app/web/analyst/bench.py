@@ -7,6 +7,8 @@ from urllib.parse import urlencode
 from fastapi import Depends, Request, Response
 
 from app.domain.errors import Refused
+from app.domain.forms import Fields
+from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.domain.record import Record
 from app.services import analyses
 from app.services.bench import Bench, open_bench, setting_entries
@@ -45,6 +47,15 @@ def _asked(request: Request, db: DbHandle, staff: Member, analysis: str = "") ->
 
 
 BenchAsked = Annotated[Asked, Depends(_asked)]
+
+
+def draws_and_seed(request: Request) -> tuple[int, int]:
+    """The size and the random seed of the sample that a download asks for."""
+    fields = Fields(request.query_params)
+    draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=10_000)
+    random_seed = fields.count("random_seed", 0, 10**9, default=1)
+    fields.finish()
+    return draws, random_seed
 
 
 def bench_page(request: Request, template: str, asked: Asked, **context: Any) -> Response:

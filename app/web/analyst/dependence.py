@@ -8,13 +8,12 @@ from app.charts.dependence import futures_figure
 from app.charts.pair import pair_figure
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
-from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.services.dependence import DependenceResults, Pair, analyse_dependence
 from app.services.dependence_tables import thresholds_table
 from app.services.joint import joint_table
 from app.services.studies import note_export
 from app.web.access import Member
-from app.web.analyst.bench import BenchAsked, bench_page, refused_settings
+from app.web.analyst.bench import BenchAsked, bench_page, draws_and_seed, refused_settings
 from app.web.rendering import csv_download
 from app.web.site import DbHandle
 
@@ -94,10 +93,7 @@ def thresholds(
 @router.get("/samples.csv")
 def samples(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
     results, query = analyse_dependence(asked.record, asked.entries), request.query_params
-    fields = Fields(query)
-    draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=10_000)
-    random_seed = fields.count("random_seed", 0, 10**9, default=1)
-    fields.finish()
+    draws, random_seed = draws_and_seed(request)
     scheme = _scheme(results, query)
     table = joint_table(_sampled(results, query), scheme, draws, random_seed).table
     note_export(db, staff, "a joint sample")

@@ -3,13 +3,11 @@
 from fastapi import APIRouter, Request, Response
 
 from app.charts.reveal import item_figures
-from app.domain.forms import Fields
 from app.domain.items import item_results
-from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.services import items
 from app.services.studies import note_export
 from app.web.access import Member
-from app.web.analyst.bench import BenchAsked
+from app.web.analyst.bench import BenchAsked, draws_and_seed
 from app.web.rendering import csv_download, page
 from app.web.site import DbHandle
 
@@ -40,10 +38,7 @@ def samples(
     item: str,
     source: str = "equal",
 ) -> Response:
-    fields = Fields(request.query_params)
-    draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=10_000)
-    random_seed = fields.count("random_seed", 0, 10**9, default=1)
-    fields.finish()
+    draws, random_seed = draws_and_seed(request)
     result = items.result_of(asked.record, asked.entries, item)
     weights = items.share_weights(asked.record, asked.entries, result, source)
     table = items.share_samples(result, weights, draws, random_seed)

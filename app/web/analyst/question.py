@@ -7,16 +7,14 @@ from fastapi import APIRouter, Request, Response
 from app.charts.question import question_curves, question_ranges
 from app.charts.ranges import range_caption
 from app.domain.errors import NotFound, Refused
-from app.domain.forms import Fields
 from app.domain.formulas import formulas
-from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.services import pools
 from app.services.bench import fits_table
 from app.services.movement import study_movements
 from app.services.pools import POOL_KINDS, QuestionPools, question_pools
 from app.services.studies import note_export
 from app.web.access import Member
-from app.web.analyst.bench import BenchAsked, bench_page, refused_settings
+from app.web.analyst.bench import BenchAsked, bench_page, draws_and_seed, refused_settings
 from app.web.rendering import csv_download
 from app.web.site import DbHandle
 
@@ -93,10 +91,7 @@ def question_table(
         case "curve":
             table = pools.curve_table(shown, pooling)
         case "samples":
-            fields = Fields(request.query_params)
-            draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=10_000)
-            random_seed = fields.count("random_seed", 0, 10**9, default=1)
-            fields.finish()
+            draws, random_seed = draws_and_seed(request)
             table = pools.samples_table(shown, pooling, draws, random_seed)
             weights = "" if pooling == "consensus" else f"-{shown.bench.scheme}"
             name = f"samples-{pooling}{weights}-seed-{random_seed}"
