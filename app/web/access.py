@@ -122,7 +122,7 @@ class Ticket:
     async def _wait(self, queue: Hashable, act: Callable[[Room, Seat], T], changes: bool) -> T:
         token = self.request.cookies.get(f"{SEAT_COOKIE}{self.link_id}", "")
         visit = Visit(self.link_id, token, act)
-        await site_of(self.request).queues.settle(queue, visit, changes=changes)
+        await site_of(self.request).queues.settle(queue, self.request, visit, changes)
         if visit.error:
             raise Forbidden(_NOT_SEATED) if isinstance(visit.error, DeadLink) else visit.error
         result: T = visit.result

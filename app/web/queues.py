@@ -6,47 +6,73 @@ Nothing waits for a batch to fill: it is whatever arrived while the one before w
 import asyncio
 from collections import deque
 from collections.abc import Hashable
+from dataclasses import dataclass, field
+from time import monotonic
 
+from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
 
 from app.services.room import Visit, serve
 from app.store.engine import Database
 
 # Larger batches would save little more, and keep the first reply and the study's lock waiting.
 _BATCH = 50
+_LONG_WAIT_SECONDS = 2
 
-_Waiting = deque[tuple[Visit, asyncio.Event]]
+
+@dataclass
+class _Waiting:
+    request: Request
+    visit: Visit
+    since: float = field(default_factory=monotonic)
+    served: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def abandoned(self) -> bool:
+        waited = monotonic() - self.since
+        return waited > _LONG_WAIT_SECONDS and await self.request.is_disconnected()
 
 
 class Queues:
     def __init__(self, database: Database, lane: asyncio.Semaphore) -> None:
         self._database, self._lane = database, lane
-        self._queues: dict[Hashable, tuple[_Waiting, asyncio.Task[None]]] = {}
+        self._queues: dict[Hashable, tuple[deque[_Waiting], asyncio.Task[None]]] = {}
 
-    async def settle(self, name: Hashable, visit: Visit, *, changes: bool) -> None:
+    async def settle(self, name: Hashable, request: Request, visit: Visit, changes: bool) -> None:
         """Returns when the visit has its result or error, and any change has been committed."""
-        key, served = (name, changes), asyncio.Event()
+        key, waiting = (name, changes), _Waiting(request, visit)
         if key not in self._queues:
-            waiting: _Waiting = deque()
-            self._queues[key] = waiting, asyncio.create_task(self._drain(key, waiting, changes))
-        self._queues[key][0].append((visit, served))
-        await served.wait()
+            queue: deque[_Waiting] = deque()
+            self._queues[key] = queue, asyncio.create_task(self._drain(key, queue, changes))
+        self._queues[key][0].append(waiting)
+        await waiting.served.wait()
 
-    async def _drain(self, key: Hashable, waiting: _Waiting, changes: bool) -> None:
+    async def _drain(self, key: Hashable, queue: deque[_Waiting], changes: bool) -> None:
         try:
-            while waiting:
+            while queue:
                 async with self._lane:
-                    batch = dict(waiting.popleft() for _ in range(min(len(waiting), _BATCH)))
+                    batch = [queue.popleft() for _ in range(min(len(queue), _BATCH))]
                     try:
-                        await run_in_threadpool(self._serve, list(batch), changes)
+                        await self._serve(batch, changes)
                     except Exception as error:
-                        for visit in batch:
-                            visit.error = error
-                for served in batch.values():
-                    served.set()
+                        for waiting in batch:
+                            waiting.visit.error = error
+                for waiting in batch:
+                    waiting.served.set()
         finally:
             del self._queues[key]
 
-    def _serve(self, visits: list[Visit], changes: bool) -> None:
-        with self._database() as db:
-            serve(db, visits, changes=changes)
+    async def _serve(self, batch: list[_Waiting], changes: bool) -> None:
+        # A page that gives up asks again. Serving it both times, a full queue would never drain.
+        visits = []
+        for waiting in batch:
+            if not changes and await waiting.abandoned():
+                waiting.visit.error = ClientDisconnect()
+            else:
+                visits.append(waiting.visit)
+
+        def work() -> None:
+            with self._database() as db:
+                serve(db, visits, changes=changes)
+
+        await run_in_threadpool(work)

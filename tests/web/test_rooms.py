@@ -5,10 +5,12 @@ import random
 
 import httpx2
 import pytest
+from fastapi import Request
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
 from app.services import answers
+from app.web import queues
 from tests.cast import JSON, PERCENT, Expert, Study, quantiles, text_of
 from tests.crowd import drafts, stored
 
@@ -163,6 +165,22 @@ def test_nobody_is_told_saved_when_the_commit_fails(owner, connect, at_once, db,
     assert stored(database_url) == {}
     assert [reply.status_code for reply in at_once(requests)] == [200] * 3
     assert stored(database_url) == {f"Seat {n}": [10] for n in range(3)}
+
+
+def test_after_a_long_wait_a_page_that_left_is_not_drawn_but_its_answer_is_saved(
+    owner, connect, at_once, database_url, monkeypatch
+):
+    _, [expert], path = open_room(owner, connect, 1)
+    requests = [(expert, "/stage", None), (expert, f"{path}/answer", quantiles(1, 10, 50))]
+    monkeypatch.setattr(queues, "_LONG_WAIT_SECONDS", -1)
+    assert at_once(requests[:1])[0].status_code == 200
+
+    async def left(_):
+        return True
+
+    monkeypatch.setattr(Request, "is_disconnected", left)
+    assert [reply.status_code for reply in at_once(requests)] == [400, 200]
+    assert stored(database_url) == {"Seat 0": [10]}
 
 
 def test_a_batch_reads_and_commits_no_more_often_than_one_request(owner, connect, at_once, db):
