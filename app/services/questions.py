@@ -203,9 +203,10 @@ def _delete(db: Db, study: Study, question: Question) -> None:
         raise Refused(f"An expert has started to answer {question.key}, so it is kept.")
     attached = evidence.items(db, study.id, question_id=question.id)
     if any(item.state is not EvidenceState.DECLINED for item in attached):
+        hidden = "" if steps_of(study).dossier else " (switch the dossier on under Protocol)"
         raise Refused(
-            f"{question.key} has evidence, so it is kept. "
-            "Under Evidence, first move that to another question or delete it."
+            f"This question has evidence, so it is kept. Under Evidence{hidden}, first move that "
+            "to another question or delete it."
         )
     others = [q for q in studies.questions(db, study.id) if q is not question]
     for session in running_sessions(db, study):

@@ -98,10 +98,10 @@ def test_a_proposal_is_private_until_it_is_accepted(study, join, reader):
 
 
 def test_deleting_a_question_does_not_take_its_evidence_along(study, reader):
-    question = study.add(key="asked")
+    question = study.add()
     add_evidence(study, ("trial.pdf", b"1"), question=question)
     [item] = evidence_ids(study)
-    assert "asked has evidence, so it is kept" in study.post(f"/questions/{question}/delete").text
+    assert "has evidence, so it is kept" in study.post(f"/questions/{question}/delete").text
     assert evidence_ids(study) == [item]
     study.post(f"/evidence/{item}/remove")
     assert "The question is deleted" in study.post(f"/questions/{question}/delete").text
