@@ -34,6 +34,7 @@ from app.stats.copulas import (
 )
 from app.stats.distributions import Stated
 from app.web.feedback import feedback_json
+from app.web.rendering import to_json
 
 TARGET = 3
 ANSWERS = [(0.9, 0.42), (0.746, 0.389), (0.659, 0.549), (0.652, 0.407), (0.5, 0.9), (0.3, 0.01)]
@@ -94,7 +95,7 @@ def whole_response(median: float, tail: float) -> None:
     }
     response = feedback_json(entries, PROMPT, None)
     assert not response["problems"]
-    json.dumps(response)
+    to_json(response)
 
 
 def with_measures(median: float, tail: float) -> list[tuple[float, float, float]]:

@@ -25,7 +25,8 @@ DISTRIBUTIONS = {
 NAME = re.compile(r"[^\W\d]\w*")
 
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_GROUPED = re.compile(r"[0-9]{1,3}\.[0-9]{3}")
+# 1.960 is likely to be copied from a paper, and 20.000 to be a cost.
+_GROUPED = re.compile(r"[0-9]{1,3}\.[0-9]00")
 _TOKEN = re.compile(rf"""{_NUMBER.pattern}|{NAME.pattern}|"[^"]*"|'[^']*'|#.*|\*\*|\S""")
 # What word processors and phones put in place of the plain signs.
 _SIGNS = str.maketrans("−–×÷“”‘’", "--*/\"\"''")
@@ -140,7 +141,8 @@ class _Reader:
                 raise Refused(f"“{token}” looks like part of a number. {_COMMAS}")
             if float(token) > MAX_MAGNITUDE:
                 raise Refused(f"“{token[:40]}” is too large.")
-            return parse_amount(token) if _GROUPED.fullmatch(token) else float(token)
+            grouped = _GROUPED.fullmatch(token) and self.peek() != "%"
+            return parse_amount(token) if grouped else float(token)
         if not NAME.fullmatch(token):
             raise _unexpected(token)
         if self.peek() != "(":

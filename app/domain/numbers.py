@@ -65,8 +65,8 @@ def parse_amount(text: str, lower: float = -math.inf, upper: float = math.inf) -
     rule out the thousands: a decimal needs no last zero, and much of Europe writes them so."""
     value, found = parse_number(text), readings(text)
     thousands = found.get(",", value)
-    likely = thousands % 10 == 0 and lower <= thousands <= upper and "e" not in text.lower()
-    if likely and thousands != value:
+    likely = thousands % 10 == 0 and lower <= thousands <= upper
+    if likely and thousands != value and not set(text) & set("eE%·"):
         raise _ambiguous(text, found)
     return value
 

@@ -10,6 +10,7 @@ from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState, Typist, typist_at
 from app.domain.statement import CURVES
+from app.domain.switching import read_chosen
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as, expert_in, require_consent
 from app.services.order import progress_of
@@ -217,7 +218,10 @@ def draft_as_answer(round_: Round, draft: Draft, final_at: int | None) -> Answer
     try:
         answer = _answer(round_, draft.expert_id, draft.revision, draft.entries, skip=False)
     except Invalid:
-        raise Refused("It is unfinished.") from None
+        fields = Fields(draft.entries)
+        read_chosen(fields, Prompt.from_json(round_.prompt))
+        wrong = next(iter(fields.problems.values()), "")
+        raise Refused("It is unfinished." + (wrong and f" Its form says: {wrong}")) from None
     answer.from_draft, answer.typed_by = True, draft.typed_by
     return answer
 

@@ -91,7 +91,7 @@ def new_model(study: Study, kind: AnalysisKind) -> DecisionModel:
 def editor_stamp(model: DecisionModel) -> str:
     """What an editor was opened on. A form with an older stamp would undo what it never showed."""
     typed = None if model.kind is AnalysisKind.SIMULATIONS else model.definition
-    return sha256(repr((model.name, typed)).encode()).hexdigest()
+    return sha256(repr((model.name, typed, model.settings)).encode()).hexdigest()
 
 
 class SavedElsewhere(Refused):
@@ -110,13 +110,13 @@ def save(db: Db, staff: Staff, model: DecisionModel, definition: Json, entries: 
     with changing(db, staff.study):
         if model not in db and len(decision_models(db, staff.study.id)) >= MAX_DECISION_MODELS:
             raise Refused(f"A study holds at most {MAX_DECISION_MODELS} models. Delete one first.")
-        before = editor_stamp(model)
+        before = editor_stamp(model) if "stamp" in entries else ""
         model.name, model.definition = name, definition
-        if before not in (entries.get("stamp", before), editor_stamp(model)):
-            raise SavedElsewhere
         model.settings = {
             n: value for n, value in entries.items() if n in _SETTINGS or n.startswith(_PAIR_OUT)
         }
+        if before and before not in (entries["stamp"], editor_stamp(model)):
+            raise SavedElsewhere
         db.add(model)
 
 

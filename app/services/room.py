@@ -58,8 +58,14 @@ def serve(db: Db, visits: Sequence[Visit], *, changes: bool) -> None:
         else:
             turns[seat.expert.id] += changes
             rooms[seat.study.id, turns[seat.expert.id]][visit] = seat
+    outage = None
     for seated in rooms.values():
-        _serve_room(db, seated, changes)
+        if outage:  # Each try could wait for many seconds.
+            for visit in seated:
+                visit.error = outage
+        else:
+            _serve_room(db, seated, changes)
+            outage = next((v.error for v in seated if isinstance(v.error, OUTAGES)), None)
 
 
 def _serve_room(db: Db, seated: dict[Visit, Seat], changes: bool) -> None:

@@ -50,13 +50,13 @@ class Queues:
     async def _drain(self, key: Hashable, queue: deque[_Waiting], changes: bool) -> None:
         try:
             while queue:
-                async with self._lane:
-                    batch = [queue.popleft() for _ in range(min(len(queue), _BATCH))]
-                    try:
+                batch = [queue.popleft() for _ in range(min(len(queue), _BATCH))]
+                try:
+                    async with self._lane:
                         await self._serve(batch, changes)
-                    except Exception as error:
-                        for waiting in batch:
-                            waiting.visit.error = error
+                except Exception as error:
+                    for waiting in batch:
+                        waiting.visit.error = error
                 for waiting in batch:
                     waiting.served.set()
         finally:

@@ -62,6 +62,10 @@ def test_other_points_are_decimal(text):
     assert parse_amount(text) == float(text)
 
 
+def test_a_raised_dot_or_a_percent_sign_settles_it():
+    assert (parse_amount("2·500"), parse_amount("4.250 %")) == (2.5, 4.25)
+
+
 @given(st.floats(-1e99, 1e99, allow_subnormal=False))
 def test_written_numbers_read_back(value):
     assert parse_number(repr(value)) == value

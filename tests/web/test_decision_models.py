@@ -39,6 +39,7 @@ def test_a_stale_editor_does_not_undo_a_colleagues_formulas(study):
     for _double_click in range(2):
         assert "is saved" in save_model(study, path, stamp=stamp, lines1="cost = x + 111").text
 
+    assert save_model(study, lines1="cost = 1.960 * x + 3.500%").status_code == 200
     mistyped = save_model(study, path, stamp=stamp, lines1="cost = x + 22.000")
     assert "“22.000” could mean 22 or 22000" in text_of(mistyped)
     refused = save_model(study, path, stamp=stamp_of(mistyped), lines1="cost = x + 222")
@@ -46,8 +47,12 @@ def test_a_stale_editor_does_not_undo_a_colleagues_formulas(study):
     assert "x + 222" in refused.text
     assert "x + 111" in study.get(path).text
 
-    save_model(study, path, stamp=stamp_of(refused), lines1="cost = x + 222")
+    stamp = stamp_of(save_model(study, path, stamp=stamp_of(refused), lines1="cost = x + 222"))
     assert "x + 222" in study.get(path).text
+
+    save_model(study, path, stamp=stamp, lines1="cost = x + 222", threshold="30000")
+    assert save_model(study, path, stamp=stamp, lines1="cost = x").status_code == 422
+    assert 'value="30000"' in study.get(path).text
 
 
 def test_elicited_dependence_is_kept_unless_it_is_left_out(owner):

@@ -156,11 +156,15 @@ def test_nobody_is_told_saved_when_the_commit_fails(owner, connect, at_once, db,
     _, experts, path = open_room(owner, connect, 3)
     requests = [(expert, f"{path}/answer", quantiles(1, 10, 50)) for expert in experts]
 
-    def full(_):
+    tries = []
+
+    def full(connection):
+        tries.append(connection)
         raise OperationalError("COMMIT", None, OSError("The disk is full."))
 
     event.listen(db.get_bind(), "commit", full)
-    assert [reply.status_code for reply in at_once(requests)] == [503] * 3
+    assert [reply.status_code for reply in at_once(requests * 2)] == [503] * 6
+    assert len(tries) == 1
     event.remove(db.get_bind(), "commit", full)
     assert stored(database_url) == {}
     assert [reply.status_code for reply in at_once(requests)] == [200] * 3

@@ -101,6 +101,15 @@ def test_an_open_form_is_not_redrawn_when_others_act(study, room):
     assert room[0].client.get(f"{room[0].home}/stage", params={"key": key}).status_code == 200
 
 
+def test_a_late_draft_with_a_doubtful_number_says_so(study, join):
+    study.add(unit="euros")
+    expert, session = join("Expert A"), study.start().do("open")
+    url = expert.round_url()
+    session.do("close")
+    assert expert.send("answer", quantiles(1, "20.000", 50_000), url).status_code == 409
+    assert "Its form says: “20.000” could mean 20 or 20000" in session.console().text
+
+
 def test_asking_again_keeps_both_rounds_and_counts_the_last_answer(study, room):
     session = study.start().do("open")
     room[0].answer(quantiles(1, 2, 3))
