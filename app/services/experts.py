@@ -47,25 +47,29 @@ class Unseated(TryAgain):
         super().__init__("Your facilitator has just changed your seat.")
 
 
-def open_seats(db: Db, tokens: Collection[str]) -> dict[str, Seat]:
-    """By token, leaving out those that open nothing."""
+def open_seats(db: Db, tokens: Collection[str]) -> dict[tuple[int, str], Seat]:
+    """By link id and token, so that one seat's token finds nothing at another's address."""
     by_hash = {links.digest(token): token for token in tokens}
-    found = studies.seats_by_hash(db, by_hash)
-    return {by_hash[token_hash]: Seat(*row) for token_hash, row in found.items()}
+    seats = {by_hash[key]: Seat(*row) for key, row in studies.seats_by_hash(db, by_hash).items()}
+    return {(seat.link_id, token): seat for token, seat in seats.items()}
 
 
 def open_seat(db: Db, token: str) -> Seat:
-    seat = open_seats(db, [token]).get(token)
-    if seat is None:
-        raise links.DeadLink
-    return seat
+    for seat in open_seats(db, [token]).values():
+        return seat
+    raise links.DeadLink
+
+
+def still_seated(db: Db, seats: Collection[Seat]) -> set[Seat]:
+    """A seat may have been erased or merged while its change waited for the study's lock."""
+    holders = studies.seat_holders(db, [seat.link_id for seat in seats])
+    return {seat for seat in seats if holders.get(seat.link_id) is seat.expert}
 
 
 @contextmanager
 def changing_as(db: Db, seat: Seat) -> Iterator[None]:
-    """A change by an expert, whose seat may have been erased or merged while it waited."""
     with changing(db, seat.study):
-        if studies.seat_holder(db, seat.link_id) is not seat.expert:
+        if not still_seated(db, [seat]):
             raise Unseated
         yield
 

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from app.domain.errors import Refused
 from app.services.changes import changing
-from app.services.experts import Seat, Unseated, open_seats
+from app.services.experts import Seat, Unseated, open_seats, still_seated
 from app.services.links import DeadLink
 from app.store.engine import OUTAGES, Db
 from app.store.tables import Expert
@@ -52,8 +52,8 @@ def serve(db: Db, visits: Sequence[Visit], *, changes: bool) -> None:
     rooms: dict[tuple[int, int], dict[Visit, Seat]] = defaultdict(dict)
     turns: Counter[int] = Counter()
     for visit in visits:
-        seat = seats.get(visit.token)
-        if seat is None or seat.link_id != visit.link_id:
+        seat = seats.get((visit.link_id, visit.token))
+        if seat is None:
             visit.error = DeadLink()
         else:
             turns[seat.expert.id] += changes
@@ -71,10 +71,12 @@ def serve(db: Db, visits: Sequence[Visit], *, changes: bool) -> None:
 def _serve_room(db: Db, seated: dict[Visit, Seat], changes: bool) -> None:
     try:
         with changing(db, next(iter(seated.values())).study) if changes else nullcontext():
-            present = _still_seated(db, seated) if changes else seated
-            room = Room(db, (seat.expert for seat in present.values()))
-            for visit, seat in present.items():
+            present = still_seated(db, seated.values()) if changes else set(seated.values())
+            room = Room(db, (seat.expert for seat in present))
+            for visit, seat in seated.items():
                 try:
+                    if seat not in present:
+                        raise Unseated
                     visit.result, visit.error = visit.act(room, seat), None
                 except Refused as refusal:
                     visit.error = refusal
@@ -86,14 +88,3 @@ def _serve_room(db: Db, seated: dict[Visit, Seat], changes: bool) -> None:
         if len(seated) > 1 and not isinstance(error, OUTAGES):
             for visit, seat in seated.items():
                 _serve_room(db, {visit: seat}, changes)
-
-
-def _still_seated(db: Db, seated: dict[Visit, Seat]) -> dict[Visit, Seat]:
-    """A seat may have been erased or merged while its change waited for the lock."""
-    current, present = open_seats(db, [visit.token for visit in seated]), {}
-    for visit, seat in seated.items():
-        if current.get(visit.token) == seat:
-            present[visit] = seat
-        else:
-            visit.error = Unseated()
-    return present

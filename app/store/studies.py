@@ -22,7 +22,7 @@ _SEATS = (
     .where(Link.kind == LinkKind.SEAT, ~Expert.removed)
 )
 _SEATS_BY_HASH = _SEATS.where(Link.token_hash.in_(bindparam("hashes")))
-_SEAT_BY_ID = _SEATS.where(Link.id == bindparam("link"))
+_SEATS_BY_ID = _SEATS.where(Link.id.in_(bindparam("links")))
 _QUESTION_COUNT = select(func.count()).where(Question.study_id == bindparam("study"))
 
 
@@ -85,15 +85,15 @@ def count_experts(db: Db, study_id: int) -> int:
 
 
 def seats_by_hash(db: Db, hashes: Collection[str]) -> dict[str, tuple[int, Expert, Study]]:
-    """Each link's id, with its expert and study. Reloads those that have expired."""
+    """Each link's id, with its expert and study."""
     rows = db.execute(_SEATS_BY_HASH, {"hashes": list(hashes)})
     return {token_hash: (link, expert, study) for token_hash, link, expert, study in rows}
 
 
-def seat_holder(db: Db, link_id: int) -> Expert | None:
-    """Also reloads the expert and their study, where those have expired."""
-    row = db.execute(_SEAT_BY_ID, {"link": link_id}).first()
-    return row[2] if row else None
+def seat_holders(db: Db, link_ids: Collection[int]) -> dict[int, Expert]:
+    """By link. Also reloads the experts and their study, where those have expired."""
+    rows = db.execute(_SEATS_BY_ID, {"links": list(link_ids)})
+    return {link: expert for _, link, expert, _ in rows}
 
 
 def events(db: Db, study_id: int) -> Sequence[Event]:

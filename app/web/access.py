@@ -99,8 +99,8 @@ def facilitator(staff: Member) -> Staff:
 
 def seated(request: Request, db: DbHandle, link_id: int) -> Seat:
     token = request.cookies.get(f"{SEAT_COOKIE}{link_id}", "")
-    seat = experts.open_seats(db, [token]).get(token)
-    if seat is None or seat.link_id != link_id:
+    seat = experts.open_seats(db, [token]).get((link_id, token))
+    if seat is None:
         raise Forbidden(_NOT_SEATED)
     return seat
 

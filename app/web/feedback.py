@@ -21,8 +21,10 @@ from app.domain.numbers import rounded_apart
 from app.domain.prompt import Prompt
 from app.domain.statement import Statement
 from app.domain.switching import read_chosen
+from app.services.answers import family_for
 from app.services.dependence import stated_points
 from app.stats.copulas import copula_from_probability, fit_answers
+from app.store.tables import Round
 from app.web.rendering import snippet, to_json
 
 Parts = dict[str, Any]
@@ -146,3 +148,8 @@ def feedback_json(entries: Entries, prompt: Prompt, family: str | None) -> Parts
 
 def feedback_reply(entries: Entries, prompt: Prompt, family: str | None) -> Response:
     return Response(to_json(feedback_json(entries, prompt, family)), media_type="application/json")
+
+
+def round_feedback(entries: Entries, round_: Round) -> Response:
+    prompt = Prompt.from_json(round_.prompt)
+    return feedback_reply(entries, prompt, family_for(round_.question, prompt))

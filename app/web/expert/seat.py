@@ -7,7 +7,6 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from app.domain.prompt import Prompt
 from app.services import answers
 from app.services.experts import Seat
 from app.services.room import Room
@@ -15,7 +14,7 @@ from app.services.stage import Stage, next_to_do, stage_for
 from app.services.together import has_group_part
 from app.web.access import SEAT_COOKIE, Queued, Seated
 from app.web.expert.group import group_context
-from app.web.feedback import feedback_json, feedback_reply
+from app.web.feedback import feedback_json, round_feedback
 from app.web.rendering import fragment, page, redirect
 from app.web.sending import sent_json
 from app.web.site import DbHandle, Posted, chosen, whole
@@ -76,9 +75,7 @@ async def events(request: Request, seat: Seated) -> AsyncIterator[ServerSentEven
 @queued.post("/rounds/{round_id:id}/feedback")
 async def feedback(ticket: Queued, round_id: int, entries: Posted) -> Response:
     def explain(room: Room, seat: Seat) -> Response:
-        round_ = answers.round_put_to(room, seat, round_id)
-        prompt = Prompt.from_json(round_.prompt)
-        return feedback_reply(entries, prompt, answers.family_for(round_.question, prompt))
+        return round_feedback(entries, answers.round_put_to(room, seat, round_id))
 
     return await ticket.read(round_id, explain)
 

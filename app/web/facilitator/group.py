@@ -5,7 +5,6 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
-from app.domain.prompt import Prompt
 from app.domain.rounds import Typist
 from app.services import answers, comments, consensus, interview, notes, observers
 from app.services.changes import Staff
@@ -14,7 +13,7 @@ from app.services.sessions import round_in, session_in
 from app.store.engine import Db
 from app.web.access import Facilitator
 from app.web.facilitator.sessions import to_console
-from app.web.feedback import feedback_reply
+from app.web.feedback import round_feedback
 from app.web.rendering import fragment, page
 from app.web.sending import sent_json
 from app.web.site import DbHandle, LinkKey, Posted, whole
@@ -31,9 +30,7 @@ _TYPING = "/rounds/{round_id:id}/turns/{turn:id}"
 @router.post(f"{_CONSENSUS}/feedback")
 @router.post(f"{_TYPING}/feedback")
 def feedback(db: DbHandle, staff: Facilitator, round_id: int, entries: Posted) -> Response:
-    round_ = round_in(db, staff.study, round_id)
-    prompt = Prompt.from_json(round_.prompt)
-    return feedback_reply(entries, prompt, answers.family_for(round_.question, prompt))
+    return round_feedback(entries, round_in(db, staff.study, round_id))
 
 
 @router.post(f"{_CONSENSUS}/draft")
