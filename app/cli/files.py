@@ -7,6 +7,7 @@ from app.domain.errors import Refused
 from app.domain.limits import MAX_UPLOAD_BYTES
 from app.domain.panel import Panel
 from app.domain.table import Table
+from app.formats.isolation import read_isolated
 from app.formats.writing import write_csv
 
 
@@ -27,13 +28,14 @@ def load_panel(path: Path) -> Panel:
     if path.suffix.lower() == ".dtt":
         from app.formats.excalibur import read_excalibur
 
-        panel = read_excalibur(data, read_file(_realizations_beside(path)), name=path.name)
+        realizations = read_file(_realizations_beside(path))
+        panel = read_isolated(path.name, read_excalibur, data, realizations, name=path.name)
     elif path.suffix.lower() == ".rls":
         raise Refused(f"{path} holds only the realizations. Name the .dtt file instead.")
     else:
         from app.formats.answers import read_answers
 
-        panel = read_answers(path.name, data)
+        panel = read_isolated(path.name, read_answers, path.name, data)
     for note in panel.notes:
         print(f"calibrant: note: {note}", file=sys.stderr)
     return panel

@@ -20,12 +20,14 @@ def voi(
     from app.cli.files import print_table, read_file
     from app.domain.errors import Refused
     from app.domain.numbers import parse_amount
+    from app.formats.isolation import read_isolated
     from app.formats.simulations import read_simulations
     from app.services.information import measures_table
 
     if (value := parse_amount(threshold)) < 0:
         raise Refused("The threshold cannot be negative.")
-    drawn = read_simulations(*((p.name, read_file(p)) for p in (outputs, parameters) if p))
+    files = [(path.name, read_file(path)) for path in (outputs, parameters) if path]
+    drawn = read_isolated(" with ".join(name for name, _ in files), read_simulations, *files)
     for note in drawn.notes:
         typer.echo(f"calibrant: note: {note}", err=True)
     print_table(measures_table(drawn, value))

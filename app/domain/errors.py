@@ -1,8 +1,14 @@
 """Refusals that are meant for the user to read."""
 
+from typing import Any
+
 
 class Refused(Exception):
     """A request or file that cannot be taken. The message names the cause in the user's words."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # It can cross from another process, whatever a subclass's constructor takes.
+        return type(self).__new__, (type(self), *self.args), vars(self)
 
 
 class Invalid(Refused):

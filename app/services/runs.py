@@ -5,7 +5,6 @@ cancellation comes in.
 """
 
 import math
-import multiprocessing
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +15,7 @@ from app.domain.analyses import AnalysisState
 from app.domain.errors import Refused
 from app.domain.record import Record
 from app.domain.table import Table
+from app.processes import process_context
 from app.services.bench import Bench, describe_settings, open_bench
 from app.store.analyses import update_running
 from app.store.engine import Db, open_database, open_engine
@@ -75,13 +75,9 @@ def bench_outcome(bench: Bench, tables: Mapping[str, Table], notes: Sequence[str
 
 
 def launch(database_url: str, analysis_id: int, work: Work) -> None:
-    if os.name == "nt":
-        context: Any = multiprocessing.get_context("spawn")
-    else:
-        # A fork server has the libraries loaded, so every run after the first starts at once.
-        context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["app.services.analyses"])
-    context.Process(target=_run, args=(database_url, analysis_id, work), daemon=True).start()
+    process_context().Process(
+        target=_run, args=(database_url, analysis_id, work), daemon=True
+    ).start()
 
 
 def _run(database_url: str, analysis_id: int, work: Work) -> None:

@@ -18,6 +18,11 @@ class Files:
     files: list[tuple[str, bytes]]
     entries: dict[str, str]
 
+    @property
+    def names(self) -> str:
+        """The files, as a message calls them."""
+        return self.files[0][0] if len(self.files) == 1 else "The upload"
+
 
 async def _read_files(request: Request) -> Files:
     async with request.form() as form:

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from sqlalchemy import func, select
 
+from app.domain.errors import Refused
 from app.formats import archive
 from app.formats.archive import write_zip
 from app.store.archive import dump_study
@@ -129,7 +130,8 @@ def test_a_damaged_altered_newer_or_oversized_archive_is_refused(owner, study, d
     ):
         assert cause in text_of(send(owner, "/import", ("s.calibrant", data), confirm="yes"))
     monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 100)
-    assert "unpacks to over" in text_of(send(owner, "/import", ("s.calibrant", content)))
+    with pytest.raises(Refused, match="unpacks to over"):
+        archive.read_archive("s.calibrant", content)
     assert studies(db) == 1
 
 

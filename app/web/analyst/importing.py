@@ -12,6 +12,7 @@ from app.domain.forms import Fields
 from app.domain.limits import MAX_NAME
 from app.domain.people import AccountRole
 from app.formats.archive import SUFFIX, Rows, read_archive
+from app.formats.isolation import read_isolated
 from app.formats.templates import TEMPLATES
 from app.formats.upload import UNDERSTOOD, Upload, read_upload
 from app.services import archives, experts, importing, questions
@@ -91,8 +92,8 @@ def _import(
 
 def _read(sent: Files, account: Account, staff: Staff | None) -> Upload | Rows:
     if len(sent.files) == 1 and sent.files[0][0].lower().endswith(SUFFIX):
-        return read_archive(*sent.files[0])
-    upload = read_upload(sent.files)
+        return read_isolated(sent.names, read_archive, *sent.files[0])
+    upload = read_isolated(sent.names, read_upload, sent.files)
     if staff is None and upload.experts is not None:
         raise Refused("This is a list of experts. Open a study, and import it on the Panel page.")
     if staff is None and upload.questions is not None and account.role is AccountRole.ANALYST:
