@@ -16,7 +16,7 @@ def _whole(caption: str, made: Table, name: str) -> Blocks:
 def methods_compared(source: Source) -> Blocks:
     if not source.ledger.steps.crossover:
         return
-    both = compare(source.ledger, {}, source.entries)
+    both = compare(source.ledger, {}, source.settings)
     yield Paragraph(f"Method A is “{both.methods[0]}”, and method B is “{both.methods[1]}”.")
     yield from notes(list(both.notes))
     for name, (title, make) in SUMMARIES.items():

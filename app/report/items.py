@@ -9,7 +9,7 @@ from app.services.items import kept_answers
 
 
 def other_questions(source: Source) -> Blocks:
-    for result in item_results(kept_answers(source.record, source.entries)):
+    for result in item_results(kept_answers(source.record, source.settings)):
         yield from summary(result, "other-summaries.csv")
         if result.key in source.drawn:
             yield from (picture(each.caption, each.figure) for each in item_figures(result))

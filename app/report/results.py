@@ -10,8 +10,7 @@ from app.domain.numbers import exact, rounded
 from app.domain.table import Cell
 from app.report.blocks import Blocks, figures, level_cells, level_columns, notes, percent, table
 from app.report.source import Source
-from app.services.bench import Bench, describe_settings
-from app.services.dependence import has_dependence
+from app.services.bench import Bench, describe_others, describe_settings
 from app.services.record import crossover_note
 from app.services.scoring import Score, weights_table
 
@@ -90,11 +89,6 @@ def pooled(source: Source) -> Blocks:
             yield Paragraph("There are no answers to pool yet.")
         return
     label, record = SCHEME_LABELS[bench.scheme].lower(), bench.record
-    if bench.wanted != bench.scheme:
-        wanted = SCHEME_LABELS[bench.wanted].lower()
-        yield Paragraph(
-            f"The {wanted} pool could not be formed, so the equal one is used.", "warning"
-        )
     yield Paragraph(
         f"These are the quantiles of the Classical Model's pool ({label} weights): the weighted "
         "mean of the experts' distributions. Other weights and ways of pooling are given with each "
@@ -102,7 +96,7 @@ def pooled(source: Source) -> Blocks:
     )
     if source.ledger.steps.crossover:
         yield Paragraph(crossover_note(source.ledger.steps))
-    quantiles = bench.results.pool(bench.scheme).quantiles.tolist()
+    quantiles = bench.pool().quantiles.tolist()
     for caption, known in (("Targets", False), ("Seeds with a true value", True)):
         yield from table(
             f"{caption}: pooled quantiles ({label} weights)",
@@ -125,12 +119,12 @@ def provenance(source: Source) -> Blocks:
     rows = [(name, version(name.lower())) for name in ("Calibrant", "NumPy", "SciPy")]
     if source.bench:
         rows += describe_settings(source.bench)
+    else:
+        rows += describe_others(source.record, source.settings)
     if source.ledger.steps.crossover:
         rows.append(
             ("Random seed of the cross-over's order", str(source.ledger.steps.crossover_seed))
         )
-    if has_dependence(source.record):
-        rows.append(("Dependence cut-off", source.entries.get("dependence_cutoff", "none")))
     rows += [
         (f"Random seed of “{analysis.name}”", str(analysis.options["random_seed"]))
         for analysis in source.analyses

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from app.domain.forms import Entries
 from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
 from app.domain.people import AccountRole
 from app.domain.quantity import Role
 from app.domain.record import Record
 from app.domain.rounds import RoundState
+from app.services.analysis_settings import AnalysisSettings
 from app.services.bench import Bench, open_bench
 from app.services.changes import Staff
 from app.services.record import Ledger, read_in_full
@@ -26,10 +26,14 @@ class Source:
 
     db: Db
     reader: Staff
-    entries: Entries
+    settings: AnalysisSettings
     ledger: Ledger
     record: Record
     bench: Bench | None
+
+    @property
+    def entries(self) -> AnalysisSettings:
+        return self.settings
 
     @property
     def study(self) -> Study:
@@ -96,7 +100,9 @@ class Source:
         return self.listed[:MAX_REPORT_DRAWN]
 
 
-def read_source(db: Db, staff: Staff, entries: Entries) -> Source:
+def read_source(db: Db, staff: Staff, settings: AnalysisSettings) -> Source:
     ledger, record = read_in_full(db, staff.study.id)
-    bench = open_bench(record, entries) if record.statements else None
-    return Source(db, staff, entries, ledger, record, bench)
+    bench = open_bench(record, settings) if record.statements else None
+    if bench:
+        bench.pool()  # A report is of one pool, so there is none without it.
+    return Source(db, staff, settings, ledger, record, bench)

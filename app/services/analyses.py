@@ -66,12 +66,9 @@ def store(
 
 
 def _store(db: Db, staff: Staff, bench: Bench, name: str, **columns: Any) -> Analysis:
-    left_out = [
-        *(alias(int(n[4:])) for n in bench.entries if n[:4] == "out-" and n[4:].isdecimal())
-    ]
-    left_out += bench.results.settings.seeds_out
+    left_out = [*map(alias, sorted(bench.settings.experts_out)), *bench.results.settings.seeds_out]
     remark = f", excluding {', '.join(left_out)}" * bool(left_out)
-    settings = bench.entries | {"scheme": bench.scheme}
+    settings = replace(bench.settings, scheme=bench.scheme).to_entries()
     return store(db, staff, bench.record, name, remark, settings=settings, **columns)
 
 
@@ -86,10 +83,10 @@ def save_scores(db: Db, staff: Staff, bench: Bench, entries: Entries) -> Analysi
     fields = Fields(entries)
     name = fields.text("name") or f"{SCHEME_LABELS[bench.scheme]} weights"
     fields.finish()
-    aliased = open_bench(replace(bench.record, names={}), bench.entries)
+    aliased = open_bench(replace(bench.record, names={}), bench.settings)
     tables = {title: RESULT_TABLES[title](aliased) for title in _SAVED_TABLES}
     if has_dependence(aliased.record):
-        dependence = analyse_dependence(aliased.record, aliased.entries)
+        dependence = analyse_dependence(aliased.record, aliased.settings)
         tables |= {title: DEPENDENCE_TABLES[title](dependence) for title in _SAVED_DEPENDENCE}
     result = runs.bench_outcome(aliased, tables, aliased.notes).to_json()
     kind, state = AnalysisKind.SCORES, AnalysisState.DONE
@@ -102,6 +99,7 @@ def start_check(
     """Store a robustness check or a validation, and run it in a process of its own."""
     if bench.scheme == SEED_DISTANCE:
         raise Refused("These checks are for the Classical Model's weights. Choose one of those.")
+    bench.pool()
     fields = Fields(entries)
     kind, name, options, plan = _plan(fields, bench)
     sample = fields.count("sample", 10, checks.MAX_SUBSETS, default=0) or None

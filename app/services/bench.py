@@ -1,132 +1,76 @@
-"""A record under the analyst's settings. No database.
-
-Settings travel as form entries, in the address of a page and in a stored analysis. They name
-experts by alias number, so that they mean the same to facilitators and analysts.
-"""
+"""A record under the analyst's settings. No database."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, Literal
 
 import numpy as np
 
 from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE
 from app.domain.errors import Refused
-from app.domain.forms import Entries, Fields
-from app.domain.numbers import exact, parse_number
+from app.domain.forms import Entries
+from app.domain.numbers import exact
 from app.domain.panel import level_column
 from app.domain.record import Record, RecordedQuestion
 from app.domain.statement import Statement
 from app.domain.table import Table
 from app.services import scoring
+from app.services.analysis_settings import AnalysisSettings, read_settings
+from app.services.analysis_settings import read_share as read_share
 from app.services.fits import FIT_COLUMNS, fit_row
-from app.services.scoring import Results, Settings, analyse
+from app.services.scoring import Pool, Results, analyse
 from app.services.scoring_settings import listed
 from app.stats.distributions import Distribution
 from app.stats.pooling import seed_distance_weights
 
 SEED_DISTANCE_RANDOM_SEED = 1
 
-_ACCURACY: dict[str, Literal["chi_square", "crps"]] = {"chi_square": "chi_square", "crps": "crps"}
-_PLAIN = (
-    "accuracy",
-    "overshoot",
-    "power",
-    "cutoff",
-    "dropouts",
-    "subgroup",
-    SEED_DISTANCE,
-    "scheme",
-    "dependence_cutoff",
-)
-_PREFIXES = ("out-", "weight-", "seed-")
-
 
 @dataclass(frozen=True, eq=False)
 class Bench:
-    """`scheme` is the pool in view: the `wanted` one if it can be formed, and otherwise equal."""
+    """`scheme` is the weights in force. Where they cannot be formed, no others stand in."""
 
     record: Record
-    entries: dict[str, str]
+    settings: AnalysisSettings
     results: Results
     scheme: str
-    wanted: str
 
     @property
     def notes(self) -> tuple[str, ...]:
         return (*self.results.notes, *self.record.notes)
 
+    @property
+    def missing(self) -> str:
+        """Why there is no pool under the weights in force, if there is none."""
+        if self.scheme in self.results.pools:
+            return ""
+        if self.scheme in self.results.missing:
+            return self.results.missing[self.scheme]
+        if self.scheme == "user":
+            return "There is no user pool, because the settings give no weights of your own."
+        cause = "they are not added in the settings" if self.results.seeds else "they need seeds"
+        return f"There are no seed-distance weights, because {cause}."
 
-def setting_entries(entries: Entries) -> dict[str, str]:
-    """The entries that are settings and are filled in."""
-    return {
-        name: value.strip()
-        for name, value in entries.items()
-        if value.strip() and (name in _PLAIN or name.startswith(_PREFIXES))
-    }
-
-
-def read_share(text: str) -> float:
-    return parse_number(text) / (100 if "%" in text else 1)
-
-
-def _checked(name: str) -> Callable[[str], float]:
-    def read(text: str) -> float:
-        value: Any = read_share(text)
-        Settings(**{name: value})
-        return float(value)
-
-    return read
-
-
-def _read_weight(text: str) -> float:
-    weight = parse_number(text)
-    if weight < 0:
-        raise Refused("A weight cannot be negative.")
-    return weight
+    def pool(self) -> Pool:
+        """The pool under the weights in force, or a refusal that says why there is none."""
+        if self.missing:
+            raise Refused(self.missing)
+        return self.results.pools[self.scheme]
 
 
 def is_left_out(entries: Entries, record: Record, number: int) -> bool:
-    return f"out-{number}" in entries or entries.get("subgroup") not in (
-        None,
-        record.subgroups[number],
-    )
+    return read_settings(entries).leaves_out(record, number)
 
 
-def read_settings(entries: Entries, record: Record) -> Settings:
-    """Experts and seeds that the record no longer holds are passed over."""
-    fields = Fields(entries)
-    numbers: dict[str, Any] = {
-        n: fields.value(n, _checked(n)) for n in ("overshoot", "power", "cutoff")
-    }
-    accuracy = fields.choice("accuracy", _ACCURACY, "chi_square")
-    experts = list(zip(record.numbers, record.labels, strict=True))
-    weights = {label: fields.value(f"weight-{number}", _read_weight) for number, label in experts}
-    fields.finish()
-    return Settings(
-        accuracy=accuracy,
-        user_weights={label: weight for label, weight in weights.items() if weight is not None},
-        experts_out=[label for number, label in experts if is_left_out(entries, record, number)],
-        seeds_out=[
-            q.key
-            for q in record.questions
-            if q.realization is not None and fields.raw(f"seed-{q.key}")
-        ],
-        include_dropouts=bool(fields.raw("dropouts")),
-        **{name: value for name, value in numbers.items() if value is not None},
-    )
-
-
-def open_bench(record: Record, entries: Entries) -> Bench:
-    own = setting_entries(entries)
-    results = analyse(record.panel, read_settings(own, record))
-    if own.get(SEED_DISTANCE) and results.seeds:
+def open_bench(record: Record, settings: AnalysisSettings | Entries) -> Bench:
+    if not isinstance(settings, AnalysisSettings):
+        settings = read_settings(settings)
+    results = analyse(record.panel, settings.for_scoring(record))
+    if settings.seed_distance and results.seeds:
         results = _with_seed_distance(record, results)
-    wanted = own.get("scheme", "")
-    if wanted not in results.pools and wanted not in ("global", "global_no_cutoff", "item"):
-        wanted = "global" if any(q.realization is not None for q in record.questions) else "equal"
-    return Bench(record, own, results, wanted if wanted in results.pools else "equal", wanted)
+    # Judged without the cut-off, so that one that nobody reaches does not bring equal weights.
+    usual = "global" if "global_no_cutoff" in results.pools else "equal"
+    return Bench(record, settings, results, settings.scheme or usual)
 
 
 def _evidence(question: RecordedQuestion) -> Distribution | float:
@@ -162,25 +106,31 @@ def _with_seed_distance(record: Record, results: Results) -> Results:
 
 
 def describe_settings(bench: Bench) -> Iterator[tuple[str, str]]:
-    settings = bench.results.settings
-    yield "Weights in view", SCHEME_LABELS[bench.scheme]
+    yield "Weights in view", SCHEME_LABELS[bench.scheme] + ", not formed" * bool(bench.missing)
+    settings = bench.settings
     yield "Accuracy", "CRPS" if settings.accuracy == "crps" else "chi-square"
     yield "Cut-off", "optimised" if settings.cutoff is None else exact(settings.cutoff)
     yield "Overshoot", exact(settings.overshoot)
     yield "Calibration power", exact(settings.power)
-    yield "Drop-outs", "scored" if settings.include_dropouts else "not scored"
-    if subgroup := bench.entries.get("subgroup"):
-        yield "Subgroup", subgroup
-    for name, left in (("Experts", settings.experts_out), ("Seeds", settings.seeds_out)):
-        if left:
-            yield f"{name} left out", listed(left, most=50)
-    if settings.user_weights:
-        yield (
-            "User weights",
-            "; ".join(f"{n}: {exact(w)}" for n, w in settings.user_weights.items()),
-        )
+    yield "Drop-outs", "scored" if settings.dropouts else "not scored"
+    yield from describe_others(bench.record, settings)
+    if seeds := bench.results.settings.seeds_out:
+        yield "Seeds left out", listed(seeds, most=len(seeds))
+    if weights := bench.results.settings.user_weights:
+        yield "User weights", "; ".join(f"{name}: {exact(w)}" for name, w in weights.items())
     if SEED_DISTANCE in bench.results.pools:
         yield "Random seed for seed distance", str(SEED_DISTANCE_RANDOM_SEED)
+
+
+def describe_others(record: Record, settings: AnalysisSettings) -> Iterator[tuple[str, str]]:
+    """The settings that act on answers that are not distributions."""
+    if record.of_method("dependence") or record.of_method("dependence_seed"):
+        cutoff = settings.dependence_cutoff
+        yield "Dependence cut-off", exact(cutoff) if cutoff else "none"
+    if settings.subgroup:
+        yield "Subgroup", settings.subgroup
+    if out := [record.label(number) for number in settings.left_out(record)]:
+        yield "Experts left out", listed(out, most=len(out))
 
 
 def pools_table(bench: Bench) -> Table:
@@ -209,12 +159,36 @@ def fits_table(record: Record, question: int | None = None) -> Table:
     return Table([*FIT_COLUMNS, "kept_stated_shape"], rows)
 
 
+def _pool_scores(bench: Bench) -> Table:
+    columns = ["statistical_accuracy", "information_seeds", "combined_score", "cutoff"]
+    scores = scoring.scores_table(bench.results)
+    places = [scores.columns.index(column) for column in columns]
+    rows = (row for row in scores.rows if row[1] == "pool")
+    return Table(
+        ["pool", *columns, "experts_with_weight"],
+        [
+            [row[0], *(row[at] for at in places), int((pool.expert_weights > 0).sum())]
+            for row, pool in zip(rows, bench.results.pools.values(), strict=True)
+        ],
+    )
+
+
+def _formed(bench: Bench) -> str:
+    bench.pool()
+    return bench.scheme
+
+
+# Those that need the pool under the weights in force.
+POOL_TABLES: dict[str, Callable[[Bench], Table]] = {
+    "pooled-quantiles": lambda bench: scoring.pool_table(bench.results, _formed(bench)),
+    "question-weights": lambda bench: scoring.weights_table(bench.results, _formed(bench)),
+}
 RESULT_TABLES: dict[str, Callable[[Bench], Table]] = {
     "scores": lambda bench: scoring.scores_table(bench.results, bench.scheme),
     "weights": lambda bench: scoring.weights_table(bench.results),
     "bins": lambda bench: scoring.bins_table(bench.results),
     "pools": pools_table,
-    "pooled-quantiles": lambda bench: scoring.pool_table(bench.results, bench.wanted),
-    "question-weights": lambda bench: scoring.weights_table(bench.results, bench.wanted),
+    **POOL_TABLES,
+    "pool-scores": _pool_scores,
     "settings": lambda bench: Table(("setting", "value"), list(describe_settings(bench))),
 }

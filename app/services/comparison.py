@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean, median
 
@@ -11,7 +11,6 @@ import numpy as np
 from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE
 from app.domain.crossover import ARMS, Part
 from app.domain.errors import NotFound
-from app.domain.forms import Entries
 from app.domain.limits import MAX_REPORT_DRAWN
 from app.domain.methods import CONTINUOUS
 from app.domain.people import alias
@@ -20,7 +19,8 @@ from app.domain.quantity import Role
 from app.domain.record import Record
 from app.domain.statement import DEFAULT_LEVELS
 from app.domain.table import Cell, Table
-from app.services.bench import SEED_DISTANCE_RANDOM_SEED, Bench, is_left_out, open_bench
+from app.services.analysis_settings import AnalysisSettings
+from app.services.bench import SEED_DISTANCE_RANDOM_SEED, Bench, open_bench
 from app.services.fits import FIT_COLUMNS, fit_row
 from app.services.pools import QuestionPools, question_pools
 from app.services.record import Ledger, records_by_method
@@ -34,12 +34,11 @@ _RATED = {"Ease": (Part.EASE_A, Part.EASE_B), "Faithfulness": (Part.FAITHFUL_A, 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """`entries` are the analyst's settings, and `names` stand in for aliases. Lists of two are in
-    the order A, B."""
+    """`names` stand in for aliases. Lists of two are in the order A, B."""
 
     ledger: Ledger
     names: dict[int, str]
-    entries: Entries
+    settings: AnalysisSettings
 
     @cached_property
     def methods(self) -> list[str]:
@@ -52,15 +51,15 @@ class Comparison:
     @cached_property
     def benches(self) -> list[Bench]:
         """None until somebody has answered a question by both methods."""
-        entries = {**self.entries, SEED_DISTANCE: "yes", "scheme": "equal"}
-        return [open_bench(record, entries) for record in self.records if record.statements]
+        settings = replace(self.settings, seed_distance=True, scheme="equal")
+        return [open_bench(record, settings) for record in self.records if record.statements]
 
     @cached_property
     def experts(self) -> list[Expert]:
         """Those who are taking part, less any whom the settings leave out."""
-        record = self.records[0]
-        out = {n for n in record.subgroups if is_left_out(self.entries, record, n)}
-        everyone = (e for e in self.ledger.experts.values() if e.number not in out)
+        out, subgroup = self.settings.experts_out, self.settings.subgroup
+        kept = (e for e in self.ledger.experts.values() if e.number not in out)
+        everyone = (e for e in kept if subgroup in ("", e.subgroup))
         return [e for e in everyone if not e.removed and not has_declined(e.progress)]
 
     @cached_property
@@ -122,10 +121,10 @@ class Comparison:
         yield from dict.fromkeys(note for bench in self.benches for note in bench.results.notes)
 
 
-def compare(ledger: Ledger, names: dict[int, str], entries: Entries) -> Comparison:
+def compare(ledger: Ledger, names: dict[int, str], settings: AnalysisSettings) -> Comparison:
     if not ledger.steps.crossover:
         raise NotFound("This study has no cross-over. It can be switched on under Protocol.")
-    return Comparison(ledger, names, entries)
+    return Comparison(ledger, names, settings)
 
 
 def _order(both: Comparison) -> Table:

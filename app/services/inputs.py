@@ -26,9 +26,10 @@ class InputChoice:
 def input_distribution(bench: Bench, key: str, choice: InputChoice) -> Distribution:
     if key not in {question.key for question in bench.record.questions}:
         raise Refused(f"The study has no question “{key}” that is answered with a distribution.")
-    if choice.scheme and choice.scheme not in bench.results.pools:
-        raise Refused(f"{SCHEME_LABELS[choice.scheme]} weights cannot be formed in this study.")
-    pools = question_pools(replace(bench, scheme=choice.scheme or bench.scheme), key)
+    bench = replace(bench, scheme=choice.scheme or bench.scheme)
+    if bench.missing:
+        raise Refused(f"{SCHEME_LABELS[bench.scheme]} weights cannot be formed. {bench.missing}")
+    pools = question_pools(bench, key)
     if choice.vague:
         return _vague(pools)
     if choice.method:

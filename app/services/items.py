@@ -6,22 +6,18 @@ from typing import cast
 import numpy as np
 
 from app.domain.errors import NotFound, Refused
-from app.domain.forms import Entries
 from app.domain.items import ItemResult, item_results
 from app.domain.limits import MAX_JOINT_VALUES
 from app.domain.methods.shares import SharesStatement, pooled_draws
 from app.domain.record import Record
 from app.domain.table import Table
-from app.services.bench import is_left_out, open_bench
+from app.services.analysis_settings import AnalysisSettings
+from app.services.bench import open_bench
 
 
-def left_out(record: Record, entries: Entries) -> list[int]:
-    return [number for number in record.subgroups if is_left_out(entries, record, number)]
-
-
-def kept_answers(record: Record, entries: Entries) -> Record:
+def kept_answers(record: Record, settings: AnalysisSettings) -> Record:
     """The record, with the other questions' answers of only those whom the settings keep."""
-    out = set(left_out(record, entries))
+    out = set(settings.left_out(record))
     others = (
         replace(question, answers={n: s for n, s in question.answers.items() if n not in out})
         for question in record.others
@@ -29,17 +25,19 @@ def kept_answers(record: Record, entries: Entries) -> Record:
     return replace(record, others=tuple(others))
 
 
-def result_of(record: Record, entries: Entries, key: str) -> ItemResult:
-    for result in item_results(kept_answers(record, entries)):
+def result_of(record: Record, settings: AnalysisSettings, key: str) -> ItemResult:
+    for result in item_results(kept_answers(record, settings)):
         if result.key == key:
             return result
     raise NotFound("There is no such question in these results.")
 
 
-def share_weights(record: Record, entries: Entries, result: ItemResult, source: str) -> list[float]:
+def share_weights(
+    record: Record, settings: AnalysisSettings, result: ItemResult, source: str
+) -> list[float]:
     """`source` is "equal", "global" for the Classical Model's weights, or an expert's number."""
     if source == "global":
-        pools = open_bench(record, entries).results.pools if record.statements else {}
+        pools = open_bench(record, settings).results.pools if record.statements else {}
         scored = pools["global"].expert_weights.tolist() if "global" in pools else []
         by_number = dict(zip(record.numbers, scored, strict=False))
         weights = [by_number.get(number, 0.0) for number in result.numbers]

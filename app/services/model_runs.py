@@ -11,7 +11,7 @@ from app.domain.forms import Entries
 from app.domain.record import Record
 from app.domain.table import Table
 from app.services import analyses, runs
-from app.services.bench import setting_entries
+from app.services.analysis_settings import read_settings
 from app.services.changes import Staff
 from app.services.record import record_for
 from app.store.engine import Db
@@ -69,7 +69,7 @@ def start_run(
         name,
         kind=kind.kind,
         state=AnalysisState.RUNNING,
-        settings=setting_entries(settings),
+        settings=read_settings(settings).to_entries(),
         options=options | {"model_fingerprint": _digest(model)},
         model=model,
     )

@@ -20,7 +20,10 @@ document.addEventListener("input", ({ target }) => {
 // A large panel has hundreds of blank fields, which would make the address too long for a proxy.
 form.addEventListener("htmx:config:request", ({ detail }) => {
   const fields = detail.ctx.request.body;
-  for (const [name, value] of [...fields]) if (!value) fields.delete(name);
+  for (const [name, value] of new Map(fields)) {
+    if (value) fields.set(name, value);
+    else fields.delete(name);
+  }
   history.replaceState(null, "", `?${new URLSearchParams(fields)}`);
 });
 

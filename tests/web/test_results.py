@@ -247,9 +247,9 @@ def test_a_target_at_other_levels_changes_no_weight(study, camps):
     assert "q95" in study.table("pools")[0]
 
 
-def test_equal_weights_never_stand_in_for_others_unannounced(example):
+def test_equal_weights_never_stand_in_for_others(example):
     page = example.get("/results", cutoff="0.99")
-    assert "Equal weights are shown" in page.text
+    assert "Nobody reaches the cut-off of 0.99" in page.text
     assert 'value="global" checked' in page.text
     assert example.get("/files/pooled-quantiles.csv", cutoff="0.99").status_code == 409
 

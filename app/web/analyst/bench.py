@@ -1,6 +1,7 @@
 """The bench that a request's address describes: the study as it stands, or a stored analysis."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -11,7 +12,8 @@ from app.domain.forms import Fields
 from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.domain.record import Record
 from app.services import analyses
-from app.services.bench import Bench, open_bench, setting_entries
+from app.services.analysis_settings import AnalysisSettings, read_settings, setting_entries
+from app.services.bench import Bench, open_bench
 from app.services.record import record_for
 from app.store.tables import Analysis
 from app.web.access import Member
@@ -21,14 +23,18 @@ from app.web.site import DbHandle, whole
 
 @dataclass(frozen=True)
 class Asked:
-    """A record and the settings for it, not yet analysed."""
+    """A record and the settings for it as they were typed, not yet analysed."""
 
     record: Record
     entries: dict[str, str]
     frozen: Analysis | None
 
+    @cached_property
+    def settings(self) -> AnalysisSettings:
+        return read_settings(self.entries)
+
     def bench(self) -> Bench:
-        return open_bench(self.record, self.entries)
+        return open_bench(self.record, self.settings)
 
     def carried(self, **more: str) -> dict[str, str]:
         """What takes these settings to another page or a download."""

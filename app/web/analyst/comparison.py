@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from app.charts.comparison import CAPTION, pools_figure
-from app.domain.forms import Entries
+from app.services.analysis_settings import AnalysisSettings
 from app.services.changes import Staff
 from app.services.comparison import SUMMARIES, Comparison, compare, fits_side_by_side
 from app.services.record import names_for, read_ledger
@@ -16,13 +16,13 @@ from app.web.site import DbHandle
 router = APIRouter()
 
 
-def comparison_for(db: Db, staff: Staff, entries: Entries) -> Comparison:
-    return compare(read_ledger(db, staff.study.id), names_for(db, staff), entries)
+def comparison_for(db: Db, staff: Staff, settings: AnalysisSettings) -> Comparison:
+    return compare(read_ledger(db, staff.study.id), names_for(db, staff), settings)
 
 
 @router.get("/results/crossover")
 def comparison_page(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
-    both = comparison_for(db, staff, asked.entries)
+    both = comparison_for(db, staff, asked.settings)
     return page(
         request,
         "analyst/comparison.html",

@@ -1,7 +1,6 @@
 """Downloads of a study's tables, workbook, Excalibur files and archive."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
@@ -15,7 +14,7 @@ from app.formats.excalibur import write_excalibur
 from app.formats.writing import write_workbook
 from app.services import archives
 from app.services.background import background_table
-from app.services.bench import RESULT_TABLES, fits_table
+from app.services.bench import POOL_TABLES, RESULT_TABLES, fits_table
 from app.services.changes import Staff
 from app.services.comparison import COMPARISON_TABLES
 from app.services.dependence import analyse_dependence, has_dependence
@@ -67,11 +66,11 @@ def table(db: DbHandle, staff: Member, asked: BenchAsked, name: str) -> Response
     elif name in GROUP_TABLES:
         made = GROUP_TABLES[name](db, staff)
     elif name in COMPARISON_TABLES:
-        made = COMPARISON_TABLES[name](comparison_for(db, staff, asked.entries))
+        made = COMPARISON_TABLES[name](comparison_for(db, staff, asked.settings))
     elif name in ITEM_TABLES:
-        made = ITEM_TABLES[name](kept_answers(asked.record, asked.entries))
+        made = ITEM_TABLES[name](kept_answers(asked.record, asked.settings))
     elif name in DEPENDENCE_TABLES:
-        made = DEPENDENCE_TABLES[name](analyse_dependence(asked.record, asked.entries))
+        made = DEPENDENCE_TABLES[name](analyse_dependence(asked.record, asked.settings))
     else:
         raise NotFound("There is no such table.")
     note_export(db, staff, f"{name}.csv")
@@ -84,17 +83,19 @@ def workbook(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
     sheets = {n: make(db, staff, asked) for n, make in _ANSWER_TABLES.items() if n not in slow}
     if asked.record.statements:
         bench = asked.bench()
-        bench = replace(bench, wanted=bench.scheme)  # The settings sheet names it.
-        sheets |= {name: make(bench) for name, make in RESULT_TABLES.items()}
+        unformed = POOL_TABLES if bench.missing else {}  # The settings sheet says so.
+        sheets |= {
+            name: make(bench) for name, make in RESULT_TABLES.items() if name not in unformed
+        }
     if has_dependence(asked.record):
-        dependence = analyse_dependence(asked.record, asked.entries)
+        dependence = analyse_dependence(asked.record, asked.settings)
         sheets |= {name: make(dependence) for name, make in DEPENDENCE_TABLES.items()}
     if has_items(asked.record):
-        kept = kept_answers(asked.record, asked.entries)
+        kept = kept_answers(asked.record, asked.settings)
         sheets |= {name: make(kept) for name, make in ITEM_TABLES.items()}
     sheets |= group_tables(db, staff)
     if steps_of(staff.study).crossover:
-        both = comparison_for(db, staff, asked.entries)
+        both = comparison_for(db, staff, asked.settings)
         sheets |= {name: make(both) for name, make in COMPARISON_TABLES.items()}
     note_export(db, staff, "the workbook")
     return download(write_workbook(sheets), f"{staff.study.title}.xlsx", _XLSX)

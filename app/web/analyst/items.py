@@ -16,15 +16,15 @@ router = APIRouter(prefix="/results/other")
 
 @router.get("")
 def items_page(request: Request, asked: BenchAsked) -> Response:
-    results = item_results(items.kept_answers(asked.record, asked.entries))
+    results = item_results(items.kept_answers(asked.record, asked.settings))
     shown = [(result, item_figures(result)) for result in results]
-    out = [asked.record.label(n) for n in items.left_out(asked.record, asked.entries)]
+    out = [asked.record.label(n) for n in asked.settings.left_out(asked.record)]
     return page(request, "analyst/items.html", asked=asked, shown=shown, left_out=out)
 
 
 @router.get("/summary.csv")
 def summary(db: DbHandle, staff: Member, asked: BenchAsked, item: str) -> Response:
-    table = items.result_of(asked.record, asked.entries, item).table
+    table = items.result_of(asked.record, asked.settings, item).table
     note_export(db, staff, f"the summary of {item}")
     return csv_download(table, f"{item}-summary")
 
@@ -39,8 +39,8 @@ def samples(
     source: str = "equal",
 ) -> Response:
     draws, random_seed = draws_and_seed(request)
-    result = items.result_of(asked.record, asked.entries, item)
-    weights = items.share_weights(asked.record, asked.entries, result, source)
+    result = items.result_of(asked.record, asked.settings, item)
+    weights = items.share_weights(asked.record, asked.settings, result, source)
     table = items.share_samples(result, weights, draws, random_seed)
     note_export(db, staff, f"samples of {item}")
     return csv_download(table, f"{item}-samples-{source}-seed-{random_seed}")

@@ -10,7 +10,8 @@ from app.domain.errors import Refused
 from app.formats.document_html import write_html
 from app.report.contents import build_report
 from app.report.source import read_source
-from app.services.bench import describe_settings, setting_entries
+from app.services.analysis_settings import read_settings
+from app.services.bench import describe_settings
 from app.services.changes import Staff
 from app.services.record import record_for
 from app.services.report_notes import TOPICS, note_entries, save_notes
@@ -33,7 +34,8 @@ def _context(db: Db, staff: Staff, asked: Asked) -> dict[str, Any]:
     settings, refusal = [], ""
     try:
         if today.record.statements:
-            settings = list(describe_settings(today.bench()))
+            bench = today.bench()
+            settings, refusal = list(describe_settings(bench)), bench.missing
     except Refused as reason:
         refusal = str(reason)
     shown = {"asked": today, "frozen": asked.frozen, "settings": settings, "refusal": refusal}
@@ -57,7 +59,7 @@ def save(
 
 
 def _report(request: Request, db: Db, staff: Staff) -> Document:
-    document = build_report(read_source(db, staff, setting_entries(request.query_params)))
+    document = build_report(read_source(db, staff, read_settings(request.query_params)))
     note_export(db, staff, "the report")
     return document
 

@@ -1,0 +1,54 @@
+"""The analyst's settings in a page's address, as the page states them and hands them on."""
+
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from fastapi import Request
+
+from app.domain.errors import Refused
+from app.domain.people import alias
+from app.services.analysis_settings import AnalysisSettings, read_settings, setting_entries
+from app.services.record import names_for
+from app.store.engine import Db
+
+
+@dataclass(frozen=True)
+class Carried:
+    """Templates know it as `carried`. A form that is posted to its own page needs nothing."""
+
+    request: Request
+
+    @property
+    def entries(self) -> dict[str, str]:
+        """As they were typed, so that a wrong one is refused wherever it is taken."""
+        return setting_entries(self.request.query_params)
+
+    @property
+    def settings(self) -> AnalysisSettings:
+        return read_settings(self.entries)
+
+    def to(self, url: str, **more: str) -> str:
+        """`url` under these settings. Its own entries win, and a blank in `more` drops one."""
+        parts = urlsplit(url)
+        entries = dict(parse_qsl(parts.query))
+        added = {n: text for n, text in (self.entries | more).items() if text and n not in entries}
+        return parts._replace(
+            query="&".join(filter(None, [parts.query, urlencode(added)]))
+        ).geturl()
+
+    @property
+    def problem(self) -> str:
+        try:
+            read_settings(self.entries)
+        except Refused as refusal:
+            return str(refusal)
+        return ""
+
+    @property
+    def changes(self) -> list[tuple[str, str]]:
+        """How the settings differ from the defaults, in the names that the reader may see."""
+        settings, staff = self.settings, self.request.state.staff
+        db = Db.object_session(staff.study)
+        assert db is not None
+        names = names_for(db, staff) if settings.experts_out or settings.user_weights else {}
+        return list(settings.changes(lambda number: names.get(number) or alias(number)))
