@@ -8,7 +8,7 @@ _PRELOADED = [
     "app.services.analyses",
     "app.formats.upload",
     "app.formats.workbook",
-    "charset_normalizer",
+    "chardet",
     "clevercsv",
 ]
 

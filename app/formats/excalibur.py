@@ -26,6 +26,7 @@ from app.formats.excalibur_lines import (
     read_levels,
     read_realization,
 )
+from app.formats.text import decode_together
 from app.services.scoring_settings import listed
 
 _EXPERT_ID, _QUESTION_ID, _TEXT = 8, 14, 173
@@ -36,7 +37,8 @@ def read_excalibur(dtt: bytes, rls: bytes, name: str = "study.dtt") -> Panel:
     stem = name[:-4] if name.lower().endswith(".dtt") else name
     dtt_name = name if stem != name else f"{stem}.dtt"
     rls_name = stem + (".RLS" if name.endswith(".DTT") else ".rls")
-    levels, answers, realizations = _read_entries(dtt, rls, dtt_name, rls_name)
+    (dtt_text, rls_text), guesses = decode_together([(dtt_name, dtt), (rls_name, rls)])
+    levels, answers, realizations = _read_entries(dtt_text, rls_text, dtt_name, rls_name)
 
     experts, rows = _distinct([entry.expert or Label(0, "") for entry in answers])
     questions, columns = _distinct(_question_labels(answers))
@@ -60,6 +62,7 @@ def read_excalibur(dtt: bytes, rls: bytes, name: str = "study.dtt") -> Panel:
         *_label_notes("expert", experts, names),
         *_label_notes("question", questions, keys),
         *_entry_notes(panel, on_questions, Counter(rows), strays),
+        *guesses[-1:],
     )
     return replace(panel, notes=notes)
 
@@ -109,7 +112,7 @@ def short_ids(names: Sequence[str], width: int) -> list[str]:
 
 
 def _read_entries(
-    dtt: bytes, rls: bytes, dtt_name: str, rls_name: str
+    dtt: str, rls: str, dtt_name: str, rls_name: str
 ) -> tuple[tuple[float, ...], list[Entry], list[Entry]]:
     dtt_lines, rls_lines = numbered_lines(dtt, dtt_name), numbered_lines(rls, rls_name)
     has_header = bool(dtt_lines) and is_header(dtt_lines[0][1])

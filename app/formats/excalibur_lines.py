@@ -7,15 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
-from charset_normalizer import from_bytes
-
 from app.domain.errors import Refused
 from app.domain.limits import MAX_ANSWERS, MAX_LEVELS, MAX_MAGNITUDE, MAX_TEXT
 from app.domain.numbers import parse_number
 
 MISSING = (-999.5, -999.6)
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(E[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _ANSWER = re.compile(r"([ 0-9]{5})(.{9})([ 0-9]{5})(.{15})\s(uni|log)\s(.*)", re.IGNORECASE)
 _REALIZATION = re.compile(r"([ 0-9]{5})(.{15})\s+(\S+)\s+(uni|log)(?!\S)(.*)", re.IGNORECASE)
@@ -43,14 +40,10 @@ class Entry:
     text: str
 
 
-def numbered_lines(data: bytes, name: str) -> list[tuple[int, str]]:
+def numbered_lines(text: str, name: str) -> list[tuple[int, str]]:
     """The lines that are not blank."""
-    # Columns of digits give no clue to a language, so the library's ranking garbles accents.
-    # The shortest valid reading is right: UTF-8 misread as Windows text grows longer.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    text = min(map(str, readings), key=len, default=None)
-    if text is None or "\0" in text:
-        raise Refused(f"{name} is not a text file in UTF-8, UTF-16 or Western European Windows.")
+    if "\0" in text:
+        raise Refused(f"{name} is not a text file.")
     lines = re.split(r"\r\n|\r|\n", text, maxsplit=4 * MAX_ANSWERS)
     # DOS programs end a file with Ctrl-Z.
     found = [(n, line) for n, line in enumerate(lines, 1) if line.strip().strip("\x1a")]

@@ -7,11 +7,8 @@ from dataclasses import replace
 from app.domain.errors import Refused
 from app.domain.limits import MAX_UPLOAD_BYTES
 from app.formats.cells import Row, Sheet, check_extent
+from app.formats.text import decode as decode
 
-# In order of preference. Central European and Turkish code pages are not offered: on a few names
-# they cannot be told from the Western one, and offering them turns Muñoz into Muńoz.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "cp1251", "utf_16_le"]
-_CODE_PAGES = {"cp1252": "Western European", "cp1251": "Cyrillic"}
 _DELIMITERS = [",", ";", "\t", "|"]
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
@@ -47,28 +44,6 @@ def _read_text(name: str, data: bytes) -> Sheet:
 def one_column(sheet: Sheet) -> Sheet:
     """A text file as a plain list, in which a comma is part of the text."""
     return replace(sheet, rows=_split(sheet.source, sheet.text, ""), delimiter="")
-
-
-def decode(name: str, data: bytes) -> tuple[str, tuple[str, ...]]:
-    from charset_normalizer import from_bytes
-
-    # Tables are not prose: odd runs of characters lower a match's rank but do not rule it out.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    match = min(
-        matches,
-        key=lambda m: (m.encoding != "utf_8", m.chaos > 0.2, _ENCODINGS.index(m.encoding)),
-        default=None,
-    )
-    if match is None:
-        raise Refused(f"{name} is neither text nor a workbook. Save it as “CSV UTF-8” or .xlsx.")
-    # The last character is the end-of-file mark of old Windows programs.
-    text = str(match).lstrip("\ufeff").removesuffix("\x1a")
-    if match.encoding not in _CODE_PAGES:
-        return text, ()
-    return text, (
-        f"{name} was read as {_CODE_PAGES[match.encoding]} Windows text. "
-        "If letters look wrong, save it as “CSV UTF-8”.",
-    )
 
 
 def _delimiter(text: str) -> str:
