@@ -8,6 +8,7 @@ from app.domain.errors import Refused
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 MAX_CELLS = 10_000_000
+MAX_CHARACTERS = 100_000_000
 
 
 class Percent(float):
@@ -17,6 +18,13 @@ class Percent(float):
 class Dated(str):
     """A workbook date or time, in ISO form."""
 
+
+class Failed(str):
+    """A workbook formula that has no result to read."""
+
+
+FORMULA_ERROR = Failed("#FORMULA ERROR")
+FORMULA_UNSAVED = Failed("#FORMULA WITHOUT A SAVED RESULT")
 
 Value = str | float
 # The number that a spreadsheet shows beside the row, and its cells.
@@ -59,11 +67,14 @@ def is_filled(cells: Sequence[Value]) -> bool:
     return any(not isinstance(cell, str) or cell.strip() for cell in cells)
 
 
-def check_extent(source: str, rows: int, columns: int, cells: int) -> None:
+def check_extent(
+    source: str, rows: int = 0, columns: int = 0, cells: int = 0, characters: int = 0
+) -> None:
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
         (cells, MAX_CELLS, "cells"),
+        (characters, MAX_CHARACTERS, "characters of text"),
     ):
         if count > limit:
             raise Refused(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from app.domain.errors import Refused
 from app.domain.limits import MAX_MAGNITUDE
 from app.domain.numbers import DecimalMark, exact, readings
-from app.formats.cells import Dated, Percent, Value, quoted
+from app.formats.cells import Dated, Failed, Percent, Value, quoted
 from app.formats.records import Records, turned_into_date
 
 # What R, Python, databases and people write for "no value".
@@ -72,6 +72,8 @@ def _readings(
     records: Records, place: _Place, missing: Collection[str]
 ) -> dict[DecimalMark, float]:
     cell = _cell(records, place)
+    if isinstance(cell, Failed):
+        raise records.failed_formula(records.rows[place[0]], place[1])
     if isinstance(cell, Dated):
         cause = f"the number under {quoted(records.header[place[1]])} {turned_into_date(cell)}"
         raise records.refusal(records.rows[place[0]][0], cause)

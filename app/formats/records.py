@@ -8,7 +8,18 @@ from dataclasses import dataclass, replace
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_NAME, MAX_TEXT
-from app.formats.cells import Dated, Row, Sheet, Value, check_extent, is_filled, quoted, written
+from app.formats.cells import (
+    FORMULA_ERROR,
+    Dated,
+    Failed,
+    Row,
+    Sheet,
+    Value,
+    check_extent,
+    is_filled,
+    quoted,
+    written,
+)
 from app.formats.sheets import one_column
 from app.formats.writing import unescape_text
 
@@ -39,10 +50,20 @@ class Records:
     def refusal(self, row: int, cause: str) -> Refused:
         return self.sheet.refusal(row, cause)
 
+    def failed_formula(self, row: Row, column: int) -> Refused:
+        cause = (
+            "ends in an error. Correct it, or empty the cell."
+            if row[1][column] == FORMULA_ERROR
+            else "has no saved result. Open the file in a spreadsheet, recalculate, and save it."
+        )
+        return self.refusal(row[0], f"the formula under {quoted(self.header[column])} {cause}")
+
     def text(self, row: Row, column: int | None, limit: int = MAX_TEXT) -> str:
         """A cell as text, or nothing where the table has no such column."""
         if column is None:
             return ""
+        if isinstance(row[1][column], Failed):
+            raise self.failed_formula(row, column)
         text = written(row[1][column])
         if self.sheet.delimiter is not None:
             text = unescape_text(text)

@@ -152,7 +152,7 @@ def test_a_cell_turned_into_a_date_is_refused(column):
 @pytest.mark.parametrize("cell", [b' t="e"><v>#DIV/0!</v>', b"><f>1+1</f>"])
 def test_a_failed_formula_is_not_taken_for_a_blank(cell):
     book = workbook(S=[[*HEADER, "realization"], ["A", "x", 1, 2, 3, 77]])
-    with pytest.raises(Refused, match="row 2: “#FORMULA"):
+    with pytest.raises(Refused, match="row 2: the formula under “realization”"):
         read_answers("a", edited(book, b"><v>77</v>", cell))
 
 
