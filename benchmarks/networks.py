@@ -4,16 +4,17 @@ Run: python -m benchmarks.networks
 """
 
 import time
+from functools import partial
 
 import numpy as np
 import pyagrum as gum
 
 from app.domain.networks.example import care_pathway
-from app.domain.networks.model import CHANCE, Row
-from app.domain.networks.simulation import Query, simulate
+from app.domain.networks.model import Row
+from app.domain.networks.simulation import Query, batches, simulate
 from app.domain.networks.tables import tables_of
-from app.formats.agrum import build
-from app.formats.networks import for_agrum
+from app.stats.streams import stream
+from tests.agrum import in_agrum
 
 DRAWS, SAMPLE = 200_000, 2_000
 QUERY = Query("Outcome", "Missed flare-up", "Home test", {})
@@ -33,12 +34,11 @@ def uncertain_pathway():
 def in_pyagrum(network, means, drawn):
     """The seconds for each draw, and the outcomes. The network is built once. Two exact engines
     are timed, and the faster counts."""
-    nodes = for_agrum(network, tables_of(network, means))
-    model = build([node | {"kind": CHANCE} for node in nodes])
+    model = in_agrum(network, tables_of(network, means))
     every = tables_of(network, drawn)
     tables = {
-        written["name"]: values.reshape(-1, SAMPLE).T.tolist()
-        for node, written in zip(network.ordered, nodes, strict=True)
+        node.name: values.reshape(-1, SAMPLE).T.tolist()
+        for node in network.ordered
         if (values := every[node.name].values).shape[-1] > 1
     }
     timed = []
@@ -51,7 +51,7 @@ def in_pyagrum(network, means, drawn):
             engine.setNumberOfThreads(1)
             engine.addTarget("Outcome")
             for option in range(2):
-                engine.setEvidence({"Home_test": option})
+                engine.setEvidence({"Home test": option})
                 outcomes[option, draw] = engine.posterior("Outcome")[0]
         timed.append(((time.process_time() - start) / SAMPLE, outcomes))
     return min(timed, key=lambda pair: pair[0])
@@ -62,13 +62,12 @@ def main():
     means = {link: (shape / shape.sum())[:, None] for link, shape in shapes.items()}
     samplers = {link: lambda n, rng, a=shape: rng.dirichlet(a, n) for link, shape in shapes.items()}
     start = time.process_time()
-    simulate(network, means, samplers, QUERY, DRAWS, np.random.default_rng(1))
+    simulate(network, means, samplers, QUERY, DRAWS, partial(stream, 1))
     ours = time.process_time() - start
 
-    rng = np.random.default_rng(2)
-    drawn = {link: draw(SAMPLE, rng).T for link, draw in samplers.items()}
+    [(_, drawn)] = batches(samplers, partial(stream, 2), SAMPLE, SAMPLE)
     each, outcomes = in_pyagrum(network, means, drawn)
-    same = simulate(network, means, samplers, QUERY, SAMPLE, np.random.default_rng(2)).outcomes
+    same = simulate(network, means, samplers, QUERY, SAMPLE, partial(stream, 2)).outcomes
     print(f"Calibrant: {ours:.2f} s of processor time for {DRAWS:,} draws, drawing included")
     print(f"pyAgrum: {each * DRAWS:.0f} s, from a sample of {SAMPLE:,}, drawing left out")
     print(f"{each * DRAWS / ours:.0f} times faster, equal to {abs(same - outcomes).max():.0e}")

@@ -18,9 +18,9 @@ class Drawn:
         data.setdefault("revision", find(r'name="revision" value="(\d+)"', self.get()))
         return self.client.post(self.url + path, params=node and {"node": node}, data=data)
 
-    def add(self, name, states="Yes\nNo", parents=(), kind="chance"):
+    def add(self, name, states="Yes\nNo", parents=(), kind="chance", counts_as="benefit"):
         ticks = {f"parent{index}": "yes" for index in parents}
-        response = self.post(name=name, states=states, kind=kind, **ticks)
+        response = self.post(name=name, states=states, kind=kind, counts_as=counts_as, **ticks)
         assert response.status_code == 200, text_of(response)
         return self
 

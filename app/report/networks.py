@@ -1,10 +1,15 @@
 """What a network's run shows, on its page and in the report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import cast
 
 from app.charts.networks import density_figure, scatter_figure
 from app.domain.analyses import AnalysisKind
-from app.domain.table import Table
+from app.domain.networks.policy import told_from, without_noise
+from app.domain.numbers import rounded, rounded_apart
+from app.domain.table import Cell, Table
+from app.report.blocks import percent
 from app.services.model_runs import RunKind, Shown
 from app.services.network_runs import current_model, work
 from app.services.runs import Outcome
@@ -21,19 +26,64 @@ _HEADS = {
 
 
 def _headed(table: Table) -> Table:
-    return Table([_HEADS.get(name, name.capitalize()) for name in table.columns], table.rows)
+    return Table(
+        [_HEADS.get(name, name.replace("_", " ").capitalize()) for name in table.columns],
+        table.rows,
+    )
+
+
+def _apart(values: Sequence[Cell]) -> list[str]:
+    return rounded_apart(without_noise(cast(Sequence[float], values)), 4)
+
+
+def _policy(policy: Table) -> Shown:
+    rows: list[Sequence[Cell]] = []
+    for (decision, when, chance), group in groupby(policy.rows, lambda row: row[:3]):
+        options, values, best = zip(*(row[3:6] for row in group), strict=True)
+        situation = f"{decision}, if {when} ({percent(chance)} of cases)" if when else decision
+        for option, text, mark in zip(options, _apart(values), best, strict=True):
+            rows.append((situation * (option == options[0]), option, text, "Best" * bool(mark)))
+    certain = (cast(float, row[4]) for row in policy.rows if not row[1])
+    value = told_from(cast(float, policy.rows[0][-1]), certain)
+    return Shown(
+        "Best policy",
+        f"Choosing the best option each time has an expected value of {value}. Elicited rows are "
+        "at their means.",
+        table=Table(("Decision", "Option", "Expected value", "Choice"), rows),
+        csv="policy",
+    )
+
+
+def _summary(summary: Table) -> Table:
+    """The options' means get more digits where the usual four would make them look equal."""
+    columns: list[Sequence[Cell]] = list(zip(*summary.rows, strict=True))
+    for index in map(summary.columns.index, ("at_mean_inputs", "mean")):
+        texts, usual = _apart(columns[index]), map(rounded, cast(list[float], columns[index]))
+        if len(set(texts)) > len(set(usual)):
+            columns[index] = texts
+    return _headed(Table(summary.columns, list(zip(*columns, strict=True))))
 
 
 def _show(outcome: Outcome) -> Iterator[Shown]:
     tables, asked = outcome.tables, dict(outcome.settings)["Outcome"]
+    if "policy" in tables:
+        yield _policy(tables["policy"])
     yield Shown(
         asked,
         "The 95% interval is given twice: from the draws, and for a probability also from the "
         "beta with their mean and SD.",
         density_figure(tables["densities"], asked) if tables["densities"].rows else None,
-        _headed(tables["summary"]),
+        _summary(tables["summary"]),
         "summary",
     )
+    if "highest" in tables:
+        rows = [(option, percent(share)) for option, share in tables["highest"].rows]
+        yield Shown(
+            "How sure is the choice?",
+            "The share of draws in which each has the highest expected value.",
+            table=Table(("Option", "Highest in"), rows),
+            csv="highest",
+        )
     if tables["contrasts"].rows:
         caption = "Each option against the first, draw by draw. A ratio below 1 means less likely."
         yield Shown("Between options", caption, table=_headed(tables["contrasts"]), csv="contrasts")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache
 
 import numpy as np
 
@@ -11,9 +10,18 @@ from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.domain.networks import forms
-from app.domain.networks.model import CHANCE, Network
-from app.domain.networks.simulation import Query, Sampler, Simulated, as_betas, prepare, simulate
-from app.domain.networks.tables import node_rows
+from app.domain.networks.inference import TIED
+from app.domain.networks.model import BENEFIT, CHANCE, VALUE, Network
+from app.domain.networks.simulation import (
+    Query,
+    Sampler,
+    Simulated,
+    as_betas,
+    policy_for,
+    prepare,
+    simulate,
+)
+from app.domain.networks.tables import node_rows, tables_of
 from app.domain.record import Record
 from app.domain.table import Cell, Table
 from app.services.network_inputs import Inputs, inputs_of
@@ -21,6 +29,7 @@ from app.services.networks import POOLINGS, SCHEMES, Opened, opened
 from app.services.runs import Job, Outcome, Progress
 from app.stats.distributions import Floats
 from app.stats.outcomes import beta_interval, density, summary
+from app.stats.streams import stream
 from app.store import networks
 from app.store.engine import Db
 from app.store.tables import Json, Study
@@ -61,12 +70,14 @@ def rows_table(network: Network, model: Json, inputs: Inputs) -> Table:
     rows: list[tuple[Cell, ...]] = []
     for node in network.ordered:
         means = node_rows(network, node, inputs.means, strict=True)
+        counts_as = (node.counts_as or BENEFIT) * (node.kind == VALUE)
         for (given, row), mean in zip(network.table(node).items(), means, strict=True):
             source = "fixed" if row.values else "elicited" if row.link else "interpolated"
             key = model["questions"].get(row.link, "")
             for state, value in zip(node.columns, mean[:, 0].tolist(), strict=True):
-                rows.append((node.name, node.condition(given), state, value, source, key))
-    return Table(("node", "given", "state", "mean", "source", "question"), rows)
+                place = (node.name, node.condition(given), state)
+                rows.append((*place, value, source, key, counts_as))
+    return Table(("node", "given", "state", "mean", "source", "question", "counts_as"), rows)
 
 
 def _summaries(found: Simulated, query: Query) -> Iterator[list[Cell]]:
@@ -92,6 +103,14 @@ def _contrasts(found: Simulated, query: Query, notes: list[str]) -> Iterator[lis
                     f"{measure} of {option}: {lost:,} draws divide by zero, and are left out."
                 )
             yield [option, found.options[0], measure, *summary(defined)]
+
+
+def _highest(found: Simulated) -> Table:
+    """How often each option has the highest expected value. A tie is split."""
+    top = found.outcomes.max(axis=0)
+    wins = found.outcomes >= top - TIED * np.abs(top)
+    shares = (wins / wins.sum(axis=0)).mean(axis=1).tolist()
+    return Table(("option", "share_of_draws"), list(zip(found.options, shares, strict=True)))
 
 
 def _tables(found: Simulated, query: Query, notes: list[str]) -> dict[str, Table]:
@@ -125,18 +144,16 @@ def _tables(found: Simulated, query: Query, notes: list[str]) -> dict[str, Table
 
 
 def _beta_samplers(
-    network: Network,
-    job: Job,
-    inputs: Inputs,
-    rng: np.random.Generator,
-    notes: list[str],
-    progress: Progress,
+    network: Network, job: Job, inputs: Inputs, notes: list[str], progress: Progress
 ) -> dict[str, dict[str, Sampler]]:
     three, two, missed = dict(inputs.samplers), dict(inputs.samplers), []
-    fitted = cache(lambda sampler: as_betas(sampler, rng))
+    fitted = {}
     for link in (row.link for node in network.of_kind(CHANCE) for row in node.rows if row.link):
-        three[link], two[link], exists = fitted(inputs.samplers[link])
-        missed += [job.model["questions"][link]] * (not exists)
+        if (key := job.model["questions"][link]) not in fitted:
+            pilot = stream(job.options["random_seed"], key, "betas")
+            fitted[key] = as_betas(inputs.samplers[link], pilot)
+            missed += [key] * (not fitted[key][2])
+        three[link], two[link], _ = fitted[key]
         progress(job.options["draws"], 3 * job.options["draws"])
     if missed:
         notes.append(
@@ -149,7 +166,7 @@ def _beta_samplers(
 def work(job: Job, progress: Progress) -> Outcome:
     network, query = Network.from_json(job.model["network"]), Query(**job.options["query"])
     inputs = inputs_of(network, job.model, job.record).complete()
-    draws, rng = job.options["draws"], np.random.default_rng(job.options["random_seed"])
+    draws, random_seed = job.options["draws"], job.options["random_seed"]
     total, notes = draws * (3 if job.options["betas"] else 1), list(job.record.notes)
 
     def run(samplers: dict[str, Sampler], before: int) -> Simulated:
@@ -159,13 +176,18 @@ def work(job: Job, progress: Progress) -> Outcome:
             samplers,
             query,
             draws,
-            rng,
+            lambda link: stream(random_seed, job.model["questions"][link]),
             lambda n: progress(before + n, total),
         )
 
-    tables = _tables(run(inputs.samplers, 0), query, notes)
+    found = run(inputs.samplers, 0)
+    tables = _tables(found, query, notes)
+    if policy := policy_for(network, tables_of(network, inputs.means), query):
+        tables["policy"] = policy.table()
+    if not query.node and len(found.options) > 1:
+        tables["highest"] = _highest(found)
     if job.options["betas"]:
-        kinds = _beta_samplers(network, job, inputs, rng, notes, progress)
+        kinds = _beta_samplers(network, job, inputs, notes, progress)
         rows = [
             [kind, option, *figures]
             for turn, (kind, samplers) in enumerate(kinds.items(), 1)
@@ -175,9 +197,14 @@ def work(job: Job, progress: Progress) -> Outcome:
     tables["rows"] = rows_table(network, job.model, inputs)
     settings = [
         ("Outcome", query.label),
+        *([("Value", network.total_value)] if network.of_kind(VALUE) else []),
         ("Weights", SCHEMES[job.model["scheme"]]),
         ("Answers", POOLINGS[job.model["pooling"]]),
         ("Draws", f"{draws:,}"),
-        ("Random seed", str(job.options["random_seed"])),
+        ("Random seed", str(random_seed)),
+    ]
+    notes += [
+        f"“{node.name}” does not say whether it is a cost or a benefit, and is added as a benefit."
+        for node in network.undeclared_values
     ]
     return Outcome(tables, settings, notes)

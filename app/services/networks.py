@@ -9,7 +9,7 @@ from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_NETWORKS, MAX_QUESTIONS
 from app.domain.methods import CONTINUOUS
 from app.domain.networks import editing, forms
-from app.domain.networks.model import VALUE, Given, Network, Node, Row
+from app.domain.networks.model import VALUE, Given, Network, Node, Row, evened_note
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.services.changes import Staff, changing, log
@@ -161,8 +161,9 @@ def _linkable(node: Node, key: str, by_key: dict[str, Question]) -> Question:
     return by_key[key]
 
 
-def save_rows(db: Db, staff: Staff, network_id: int, name: str, entries: Entries) -> None:
-    """Save the rows that the form holds. Each has numbers, a question's key, or neither."""
+def save_rows(db: Db, staff: Staff, network_id: int, name: str, entries: Entries) -> list[str]:
+    """Save the form's rows, and return notes. Each has numbers, a question's key, or neither."""
+    evened = []
     with _editing(db, staff, network_id, entries) as current:
         node, fields = current.network[name], Fields(entries)
         by_key = {question.key: question for question in studies.questions(db, staff.study.id)}
@@ -171,10 +172,9 @@ def save_rows(db: Db, staff: Staff, network_id: int, name: str, entries: Entries
             if f"r{index}-0" not in entries:
                 continue
             try:
-                row, key = (
-                    forms.read_row(entries, index, node, given),
-                    fields.raw(f"r{index}-question"),
-                )
+                row, changed = forms.read_row(entries, index, node, given)
+                evened += [node.place(given)] * changed
+                key = fields.raw(f"r{index}-question")
                 if key and row:
                     raise Refused("Give numbers or a question, not both.")
                 if old.link and current.questions[old.link].key == key:
@@ -186,6 +186,7 @@ def save_rows(db: Db, staff: Staff, network_id: int, name: str, entries: Entries
                 fields.problems[f"r{index}"] = str(refusal)
         fields.finish()
         _keep(db, current.stored, current.network.with_rows(node, rows))
+    return evened_note(evened)
 
 
 def save_extremes(db: Db, staff: Staff, network_id: int, name: str, entries: Entries) -> None:

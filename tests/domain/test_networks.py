@@ -12,9 +12,9 @@ from app.domain.networks.inference import Case, settle
 from app.domain.networks.model import DECISION, VALUE, Network, Node, Row
 from app.domain.networks.simulation import Query, as_betas, simulate
 from app.domain.networks.tables import tables_of
-from app.formats.agrum import build
-from app.formats.networks import for_agrum
 from app.stats.outcomes import beta_interval, summary
+from app.stats.streams import stream
+from tests.agrum import in_agrum
 
 YES_NO = ("Yes", "No")
 SEEDED = settings(max_examples=25, deadline=None, derandomize=True)
@@ -50,7 +50,7 @@ def test_beliefs_match_pyagrum(seed):
     import pyagrum as gum
 
     network, findings = random_network(seed), {"n5": "a", "n2": "b"}
-    engine = gum.LazyPropagation(build(for_agrum(network, tables_of(network, {}))))
+    engine = gum.LazyPropagation(in_agrum(network, tables_of(network, {})))
     engine.setEvidence(findings)
     for name in network.named:
         assert belief(network, name, findings) == pytest.approx(engine.posterior(name).tolist())
@@ -148,7 +148,7 @@ def test_simulation_matches_the_moments_of_independent_betas():
     )
     means = {"x": np.array([[0.25], [0.75]]), "y": np.array([[0.4], [0.6]])}
     samplers, query = {"x": beta(5, 15), "y": beta(4, 6)}, Query("Dies", "Yes", "Treat", {})
-    found = simulate(network, means, samplers, query, 105_000, np.random.default_rng(1))
+    found = simulate(network, means, samplers, query, 104_000, lambda link: stream(1, link))
     x, y = stats.beta(5, 15), stats.beta(4, 6)
     variance = x.moment(2) * y.moment(2) - 0.1**2
     assert found.at_means == pytest.approx([0.1, 0.2])

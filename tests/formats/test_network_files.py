@@ -6,7 +6,8 @@ from app.domain.errors import Refused
 from app.domain.networks import views
 from app.domain.networks.inference import Case, settle
 from app.domain.networks.tables import tables_of
-from app.formats.networks import FORMATS, read_cases, read_network, write_network
+from app.formats.networks import FORMATS, read_network, write_network
+from app.formats.networks.cases import read_cases
 from tests.domain.test_networks import TEST, belief, random_network
 from tests.reference import DATA, needs_data
 
@@ -40,7 +41,7 @@ def test_every_reference_file_opens_and_solves():
         assert sum(row[2] for row in table.rows) == pytest.approx(size - 2 * ("Oil" in name))
         assert bool(notes) is (name == "hugin_test1.net")
     # Lauritzen and Spiegelhalter's chest clinic.
-    assert belief(opened("chest_clinic.net")[0], "D")[0] == pytest.approx(0.436, abs=0.001)
+    assert belief(opened("chest_clinic.net")[0], "Dyspnoea?")[0] == pytest.approx(0.436, abs=0.001)
 
 
 @needs_data
@@ -88,7 +89,7 @@ def test_an_export_reads_back(suffix):
         ("n.bif", BIF % "0.5, 0.4", "n.bif: The row of “a” adds to 0.9, not 1"),
         ("n.bif", "garbage {", "n.bif: It cannot be read as BIF"),
         ("n.xml", "<BIF><NETWORK><VARIABLE>", "n.xml: It .* XMLBIF"),
-        ("n.net", "net {}\ndecision d { }", "“d” is of the kind “decision”"),
+        ("n.net", "net {}\ncontinuous node d { }", "“d” is of the kind “continuous”"),
     ],
 )
 def test_a_bad_file_is_named(name, text, cause):
@@ -113,5 +114,5 @@ def test_decimal_commas_in_a_bif_row_are_refused():
     probability (Rain) { table 0.2, 0.8; }
     probability (Wet | Rain) { (y) 0,1, 0,9; (n) 0.5, 0.5; }
     """
-    with pytest.raises(Refused, match="“Wet” has more numbers than it has states: 0,1, 0,9"):
+    with pytest.raises(Refused, match="“Wet” has more numbers than it has states: 0, 1, 0, 9"):
         read_network("wet.bif", text.encode())

@@ -69,6 +69,8 @@ def change_node(network: Network, name: str, node: Node, reworded: bool = False)
     ):
         raise Refused("To reword states, keep their number and their order.")
     renamed = _renamed(network, old, node.name, node.states if reworded else old.states)
+    same_states = reworded or node.states == old.states
+    node = replace(node, identifiers=old.identifiers if same_states else old.identifiers[:1])
     return _restructured(renamed, renamed.with_node(node))
 
 

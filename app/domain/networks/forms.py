@@ -1,14 +1,18 @@
 """Nodes, rows, findings and scenarios as they are typed, and missing rows as questions."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_SCENARIO_NODES, MAX_TEXT
 from app.domain.networks.inference import Case
 from app.domain.networks.model import (
+    BENEFIT,
     CHANCE,
+    COST,
     DECISION,
     VALUE,
     Given,
@@ -39,13 +43,17 @@ def read_node(entries: Entries, network: Network) -> Node:
     states = () if kind == VALUE else tuple(filter(None, lines))
     if kind != VALUE and len(states) < 2:
         fields.problems["states"] = "Give two or more, one to a line."
+    counts_as = fields.raw("counts_as") if kind == VALUE else ""
+    if kind == VALUE and counts_as not in (COST, BENEFIT):
+        fields.problems["counts_as"] = "Say whether it is a cost or a benefit."
     fields.finish()
     parents = (node.name for i, node in enumerate(network.nodes) if fields.raw(f"parent{i}"))
-    return Node(name, kind, states, tuple(parents))
+    return Node(name, kind, states, tuple(parents), counts_as=counts_as)
 
 
 def node_entries(network: Network, node: Node) -> dict[str, str]:
     entries = {"name": node.name, "kind": node.kind, "states": "\n".join(node.states)}
+    entries["counts_as"] = node.counts_as
     entries |= {f"parent{i}": "yes" for i, n in enumerate(network.nodes) if n.name in node.parents}
     for side, case in (("best", node.best), ("worst", node.worst)):
         entries |= {f"{side}{index}": state for index, state in enumerate(case)}
@@ -62,17 +70,18 @@ def row_entries(index: int, row: Row, question: str) -> dict[str, str]:
     return typed | {f"r{index}-question": question}
 
 
-def read_row(entries: Entries, index: int, node: Node, given: Given) -> Row:
-    """A single blank among the probabilities takes the rest."""
+def read_row(entries: Entries, index: int, node: Node, given: Given) -> tuple[Row, bool]:
+    """The row, and whether it was evened out. A single blank among probabilities takes the rest."""
     typed = [entries.get(f"r{index}-{column}", "").strip() for column in range(len(node.columns))]
     if not any(typed):
-        return Row()
+        return Row(), False
     if node.kind == VALUE:
-        return Row((parse_amount(typed[0]),))
+        return Row((parse_amount(typed[0]),)), False
     if typed.count("") > 1:
         raise Refused(f"The row of {node.place(given)} has more than one blank.")
     rest = max(float(exact(1 - math.fsum(read_probability(text) for text in typed if text))), 0)
-    return probabilities([read_probability(t) if t else rest for t in typed], node.place(given))
+    numbers = (read_probability(text) if text else rest for text in typed)
+    return probabilities([Decimal(exact(number)) for number in numbers], node.place(given))
 
 
 def with_extremes(node: Node, entries: Entries) -> Node:
@@ -114,6 +123,32 @@ def read_case(entries: Entries, network: Network) -> Case:
     return Case(findings, scenario)
 
 
+def _typed_state(network: Network, text: str, form: str) -> tuple[str, str]:
+    """Names may hold "=" themselves, as in "Age >= 65=yes", so each one is tried."""
+    pairs = [(text[:i].strip(), text[i + 1 :].strip()) for i, c in enumerate(text) if c == "="]
+    if not pairs:
+        raise Refused(f"Write this option as {form}.")
+    named = [(network.spellings[n], state) for n, state in pairs if n in network.spellings]
+    for node, state in named:
+        if state in node.spellings:
+            return node.name, node.spellings[state]
+    # Using it gives the refusal that names what is unknown.
+    return (named[0][0].name, named[0][1]) if named else pairs[0]
+
+
+def read_typed_case(network: Network, given: Iterable[str], scenario: Iterable[str]) -> Case:
+    """Findings as NODE=STATE, and a scenario's lines as NODE=STATE:P."""
+    findings: dict[str, str] = {}
+    for name, state in (_typed_state(network, text, "--given NODE=STATE") for text in given):
+        if findings.setdefault(name, state) != state:
+            raise Refused(f"“{name}” is given two states.")
+    lines = [
+        (*_typed_state(network, pair, "--set NODE=STATE:P"), read_probability(probability))
+        for pair, _, probability in (text.rpartition(":") for text in scenario)
+    ]
+    return Case(findings, lines)
+
+
 def question_for(node: Node, given: Given) -> Definition:
     conditions = [f"“{p}” is “{state}”" for p, state in zip(node.parents, given, strict=True)]
     text = f"Think of the cases where {' and '.join(conditions)}. " * bool(given)
@@ -121,10 +156,13 @@ def question_for(node: Node, given: Given) -> Definition:
     entries: dict[str, str] = {}
     if node.kind == VALUE:
         text += f"What is the average “{node.name}” in {cases}?"
+        if node.counts_as == COST:
+            text += " It is a cost, so a higher number is worse."
+            entries = {"lower": "0"}
     elif len(node.states) == 2:
         first, second = node.states
         text += f"For “{node.name}”, what percentage of {cases} are “{first}”, not “{second}”?"
-        entries = {"unit": "%", "lower": "0", "upper": "100", "family": "beta"}
+        entries = {"unit": "%", "lower": "0", "upper": "100"}
     else:
         text += f"How do {cases} divide by “{node.name}”?"
         entries = {"method": "shares", "shares_labels": "\n".join(node.states)}

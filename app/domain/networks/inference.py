@@ -12,6 +12,8 @@ from app.domain.networks.tables import Tables
 from app.stats.distributions import Floats
 from app.stats.elimination import Factor, Plan, aligned, eliminate, plan
 
+# Expected values that differ by less than this share are equal but for rounding.
+TIED = 1e-12
 _MOST_RESCALINGS = 500
 
 
@@ -136,18 +138,26 @@ def _with_scenario(network: Network, model: Model, case: Case) -> Model:
     raise Impossible(f"The probabilities set for {', '.join(names)} cannot all hold at once.")
 
 
-def _with_policies(network: Network, model: Model, free: Sequence[str]) -> Model:
-    """Backward induction. Whoever decides remembers earlier decisions and what was known then."""
+def known_at(network: Network) -> dict[str, tuple[str, ...]]:
+    """What is known at each decision: its parents, earlier decisions and what was known then."""
     known: dict[str, tuple[str, ...]] = {}
     remembered: tuple[str, ...] = ()
     for node in network.of_kind(DECISION):
         known[node.name] = tuple(dict.fromkeys(remembered + node.parents))
         remembered = (*known[node.name], node.name)
+    return known
+
+
+def _with_policies(network: Network, model: Model, free: Sequence[str]) -> Model:
+    """Backward induction. Of options that tie, the first is taken."""
+    known = known_at(network)
     for name in reversed(free):
         names = (*known[name], name)
         parts = model.joints([(*names, value.name) for value in network.of_kind(VALUE)])
         worth = np.sum(parts, axis=0)[..., 0, 0]
-        policy = np.eye(worth.shape[-1])[worth.argmax(axis=-1)][..., None]
+        highest = worth.max(axis=-1, keepdims=True)
+        best = (worth >= highest - TIED * abs(highest)).argmax(axis=-1)
+        policy = np.eye(worth.shape[-1])[best][..., None]
         model = replace(model, tables=model.tables | {name: Factor(names, policy)})
     return model
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -13,8 +14,9 @@ from app.domain.limits import MAX_ITEM_LABELS, MAX_NAME, MAX_NETWORK_CELLS, MAX_
 from app.domain.numbers import rounded
 
 CHANCE, DECISION, VALUE = "chance", "decision", "value"
-# Three times 0.333 passes, and three times 0.33 does not.
-ROW_TOLERANCE = 0.0011
+COST, BENEFIT = "cost", "benefit"
+# A row may always be this far from 1, whatever its digits: programs add up in single precision.
+_ROW_TOLERANCE = Decimal("0.0011")
 
 Given = tuple[str, ...]
 
@@ -35,6 +37,10 @@ class Node:
     """`rows` follow `Network.givens`. A decision has none, and a value node has no states.
 
     With a `best` and a `worst` state for each parent, most missing rows are interpolated.
+
+    A value node `counts_as` a cost, which is subtracted, or a benefit. One that was stored without
+    saying is added. `identifiers` are what an imported file called the node and then each state,
+    where the names are that file's labels.
     """
 
     name: str
@@ -44,6 +50,12 @@ class Node:
     rows: tuple[Row, ...] = ()
     best: Given = ()
     worst: Given = ()
+    counts_as: str = ""
+    identifiers: tuple[str, ...] = ()
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.counts_as == COST else 1
 
     def is_interpolated(self, given: Given) -> bool:
         """Whether this row, if missing, follows from the best and worst cases."""
@@ -70,6 +82,12 @@ class Node:
             raise Refused(f"“{self.name}” has no state “{state}”. Its states: {known}.")
         return self.states.index(state)
 
+    @property
+    def spellings(self) -> dict[str, str]:
+        """Each state by its name, and by its identifier."""
+        identified = dict(zip(self.identifiers[1:], self.states, strict=False))
+        return identified | {state: state for state in self.states}
+
 
 @dataclass(frozen=True)
 class Network:
@@ -78,6 +96,11 @@ class Network:
     @cached_property
     def named(self) -> dict[str, Node]:
         return {node.name: node for node in self.nodes}
+
+    @cached_property
+    def spellings(self) -> dict[str, Node]:
+        """Each node by its name, and by its identifier."""
+        return {node.identifiers[0]: node for node in self.nodes if node.identifiers} | self.named
 
     def __getitem__(self, name: str) -> Node:
         if name not in self.named:
@@ -95,6 +118,22 @@ class Network:
 
     def of_kind(self, kind: str) -> list[Node]:
         return [node for node in self.ordered if node.kind == kind]
+
+    @property
+    def total_value(self) -> str:
+        """The sum that decisions are judged by, in words: “Health (benefit) − Price (cost)”."""
+        terms = (
+            f"{'−' if node.sign < 0 else '+'} {node.name} ({node.counts_as or BENEFIT})"
+            for node in sorted(self.of_kind(VALUE), key=lambda node: -node.sign)
+        )
+        return " ".join(terms).removeprefix("+ ")
+
+    @property
+    def undeclared_values(self) -> list[Node]:
+        """Value nodes that may be costs without saying so. Typed numbers carry their own sign, but
+        a panel that is asked for a cost answers with a positive number."""
+        unsaid = (node for node in self.of_kind(VALUE) if not node.counts_as)
+        return [node for node in unsaid if not all(row.values for row in node.rows)]
 
     def children(self, name: str) -> list[Node]:
         return [node for node in self.ordered if name in node.parents]
@@ -122,14 +161,20 @@ class Network:
         return self.with_node(replace(node, rows=tuple((self.table(node) | rows).values())))
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """Optional fields are left out when empty, so that a network that nobody has changed
+        keeps its runs up to date."""
+        optional = ("counts_as", "identifiers")
+        nodes = (asdict(node).items() for node in self.nodes)
+        return {"nodes": [{k: v for k, v in node if v or k not in optional} for node in nodes]}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Network":
         def load(node: dict[str, Any]) -> Node:
             rows = tuple(Row(tuple(row["values"]), row["link"]) for row in node["rows"])
-            lists = {key: tuple(node[key]) for key in ("states", "parents", "best", "worst")}
-            return Node(node["name"], node["kind"], rows=rows, **lists)
+            keys = ("states", "parents", "best", "worst", "identifiers")
+            lists = {key: tuple(node.get(key, ())) for key in keys}
+            counts_as = node.get("counts_as", "")
+            return Node(node["name"], node["kind"], rows=rows, counts_as=counts_as, **lists)
 
         return cls(tuple(map(load, stored["nodes"])))
 
@@ -147,6 +192,8 @@ def check_structure(network: Network) -> None:
             raise Refused(f"“{node.name}” needs from 2 to {MAX_ITEM_LABELS} states.")
         if len(set(node.states)) < len(node.states):
             raise Refused(f"“{node.name}” has the same state twice.")
+        if len(set(node.parents)) < len(node.parents):
+            raise Refused(f"“{node.name}” has the same parent twice.")
         for parent in node.parents:
             if network[parent].kind == VALUE:
                 raise Refused(f"“{parent}” is a value node, so “{node.name}” cannot depend on it.")
@@ -158,11 +205,40 @@ def check_structure(network: Network) -> None:
         )
 
 
-def probabilities(values: Sequence[float], place: str) -> Row:
-    """A row that adds to 1, after any rounding in it is evened out."""
-    if not all(0 <= value <= 1 for value in values):
+def is_one_when_rounded(written: Sequence[Decimal]) -> bool:
+    """Whether each number can be the rounding of one in a row that adds to 1.
+
+    Last zeros are often dropped, so all count as having the decimals of the longest, and at least
+    two: 0.33 three times passes, and 0.5, 0.3, 0.1 is a slip.
+    """
+    last_place = Decimal(10) ** min(-2, *(int(number.as_tuple().exponent) for number in written))
+    excess = sum(written, Decimal(-1))
+    # A zero cannot have been rounded up.
+    moved = sum(map(bool, written)) if excess > 0 else len(written)
+    return abs(excess) <= _ROW_TOLERANCE or abs(excess) < moved * last_place / 2
+
+
+def rescaled(written: Sequence[Decimal]) -> tuple[Row, bool]:
+    """The row brought to a total of 1, and whether that changed it enough to be worth saying."""
+    total = sum(written, Decimal(0))
+    excess = abs(float(total) - 1)
+    divisor = total if excess > 1e-12 else 1
+    return Row(tuple(float(number / divisor) for number in written)), excess > 1e-5
+
+
+def probabilities(written: Sequence[Decimal], place: str) -> tuple[Row, bool]:
+    """A row that adds to 1, and whether rounding in it had to be evened out."""
+    if not all(0 <= number <= 1 for number in written):
         raise Refused(f"The row of {place} has a probability outside 0 to 1.")
-    total = math.fsum(values)
-    if abs(total - 1) > ROW_TOLERANCE:
-        raise Refused(f"The row of {place} adds to {rounded(total, 6)}, not 1.")
-    return Row(tuple(values) if abs(total - 1) < 1e-12 else tuple(v / total for v in values))
+    if not is_one_when_rounded(written):
+        raise Refused(f"The row of {place} adds to {rounded(float(sum(written)), 6)}, not 1.")
+    return rescaled(written)
+
+
+def evened_note(places: Sequence[str]) -> list[str]:
+    if not places:
+        return []
+    rows = f"The row of {places[0]}"
+    if more := len(places) - 1:
+        return [f"{rows}, and {more:,} more, added to 1 only within rounding, and were evened out."]
+    return [f"{rows} added to 1 only within rounding, and was evened out."]

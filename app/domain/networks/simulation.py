@@ -1,6 +1,6 @@
 """Draws of the elicited rows, each carried exactly through the network (Graziadio and Wilson)."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,15 +9,21 @@ from app.domain.errors import Refused
 from app.domain.limits import MAX_JOINT_VALUES, MAX_SIMULATING_STEPS, MAX_SOLVING_CELLS
 from app.domain.networks.inference import Case, Model, settle
 from app.domain.networks.model import DECISION, VALUE, Network
-from app.domain.networks.tables import Elicited, node_table, tables_of
+from app.domain.networks.policy import Policy, best_policy
+from app.domain.networks.tables import Elicited, Tables, node_table, tables_of
 from app.stats.distributions import Floats
 from app.stats.fitting import fit_mode_and_upper, fit_points
 from app.stats.shares import draw_shares
 
 # Gives a row for each draw and a column for each state.
 Sampler = Callable[[int, np.random.Generator], Floats]
+# Starts the random stream of the question that a link leads to.
+Streams = Callable[[str], np.random.Generator]
 
-_BATCH = 10_000
+BEST_POLICY = "Best policy"
+
+# Inputs are always drawn this many at a time, so that the network's size cannot change them.
+_BLOCK = 5_000
 _SHOWN = 300
 _PILOT = 50_000
 
@@ -32,8 +38,13 @@ class Query:
     findings: Mapping[str, str]
 
     @property
+    def case(self) -> Case:
+        """The findings, with the decision that is compared left open."""
+        return Case({name: state for name, state in self.findings.items() if name != self.decision})
+
+    @property
     def label(self) -> str:
-        given = ", ".join(f"{n} = {s}" for n, s in self.findings.items() if n != self.decision)
+        given = ", ".join(f"{name} = {state}" for name, state in self.case.findings.items())
         asked = f"Probability of {self.node} = {self.state}" if self.node else "Expected value"
         return asked + f", given {given}" * bool(given)
 
@@ -57,11 +68,22 @@ def _outcome(network: Network, model: Model, query: Query) -> Floats:
     return model.expected([node.name for node in network.of_kind(VALUE)])
 
 
+def policy_for(network: Network, tables: Tables, query: Query) -> Policy | None:
+    """None without values or a decision, or where a finding follows from the compared decision."""
+    findings = query.case.findings
+    seen = (name for name in findings if network[name].kind != DECISION)
+    if not network.of_kind(VALUE) or query.decision in Model(tables).ancestry(seen):
+        return None
+    policy = best_policy(network, tables, query.case)
+    return policy if policy.situations else None
+
+
 def prepare(
     network: Network, means: Elicited, query: Query, draws: int
 ) -> tuple[dict[str, Model], int]:
-    """Each option's model at the mean probabilities, and how many draws fit in memory at once."""
-    tables, case = tables_of(network, means), Case(query.findings)
+    """Each option's model at the mean probabilities, and how many draws fit in memory at once.
+    Where the best option depends on what is known, the best policy comes last."""
+    tables, case = tables_of(network, means), query.case
     asked = [query.node] if query.node else [node.name for node in network.of_kind(VALUE)]
     if not asked:
         raise Refused("The network has no value node. Choose a state to report.")
@@ -72,13 +94,15 @@ def prepare(
         if (node := network[query.decision]).kind != DECISION:
             raise Refused(f"“{node.name}” is not a decision.")
         cases = {f"{node.name} = {o}": case.taking(node.name, o) for o in node.states}
+        if (policy := policy_for(network, tables, query)) and policy.varies(node.name):
+            cases[BEST_POLICY] = case
     models = {label: settle(network, tables, case) for label, case in cases.items()}
     steps = sum(model.prepare([name])[1].steps for model in models.values() for name in asked)
     steps += sum(table.values.size for table in tables.values())
     if steps * draws > MAX_SIMULATING_STEPS or len(models) * draws > MAX_JOINT_VALUES:
         most = min(MAX_SIMULATING_STEPS // steps, MAX_JOINT_VALUES // len(models))
         raise Refused(f"The network is too large for {draws:,} draws. The most is {most:,}.")
-    return models, min(max(MAX_SOLVING_CELLS // steps, 1), _BATCH)
+    return models, max(MAX_SOLVING_CELLS // steps, 1)
 
 
 def _inputs(network: Network) -> list[tuple[str, int, str]]:
@@ -92,13 +116,27 @@ def _inputs(network: Network) -> list[tuple[str, int, str]]:
     ]
 
 
+def batches(
+    samplers: Mapping[str, Sampler], streams: Streams, draws: int, size: int
+) -> Iterator[tuple[slice, Elicited]]:
+    """Which of the draws come next, at most `size` of them, and every row's values in those."""
+    own = {draw: streams(link) for link, draw in samplers.items()}
+    for first in range(0, draws, _BLOCK):
+        count = min(_BLOCK, draws - first)
+        block = {draw: draw(count, rng).T for draw, rng in own.items()}
+        for start in range(0, count, size):
+            stop = min(start + size, count)
+            drawn = {link: block[draw][:, start:stop] for link, draw in samplers.items()}
+            yield slice(first + start, first + stop), drawn
+
+
 def simulate(
     network: Network,
     means: Elicited,
     samplers: Mapping[str, Sampler],
     query: Query,
     draws: int,
-    rng: np.random.Generator,
+    streams: Streams,
     progress: Callable[[int], None] = lambda done: None,
 ) -> Simulated:
     """Rows are independent, unless they have the same sampler. Open decisions keep the policy that
@@ -115,20 +153,17 @@ def simulate(
     outcomes = np.empty((len(models), draws))
     sums, squares = np.zeros(len(inputs)), np.zeros(len(inputs))
     crossed = np.zeros((len(inputs), len(models)))
-    for start in range(0, draws, batch):
-        count = min(batch, draws - start)
-        once = {draw: draw(count, rng).T for draw in dict.fromkeys(samplers.values())}
-        drawn = {link: once[draw] for link, draw in samplers.items()}
+    for part, drawn in batches(samplers, streams, draws, batch):
         tables = {node.name: node_table(network, node, drawn, strict=False) for node in uncertain}
-        y = outcomes[:, start : start + count]
+        y = outcomes[:, part]
         for index, model in enumerate(models.values()):
             y[index] = _outcome(network, replace(model, tables=model.tables | tables), query)
         x = np.array([drawn[link][state] for link, state, _ in inputs]) - centre
         sums, squares = sums + x.sum(axis=1), squares + (x * x).sum(axis=1)
         crossed += np.einsum("id,od->io", x, y - at_means[:, None])
-        if not start:
+        if not part.start:
             shown = x[:, :_SHOWN] + centre
-        progress(start + count)
+        progress(part.stop)
     if np.isnan(outcomes).any():
         raise Refused("The findings are impossible in some draws. Remove one of them.")
     covariance = crossed / draws - np.outer(sums / draws, outcomes.mean(axis=1) - at_means)

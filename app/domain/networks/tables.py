@@ -51,12 +51,12 @@ def node_rows(network: Network, node: Node, elicited: Elicited, strict: bool) ->
 
 
 def node_table(network: Network, node: Node, elicited: Elicited, strict: bool = True) -> Factor:
-    """A decision's options are equally likely, until it is taken."""
+    """A decision's options are equally likely, until it is taken. A cost is a negative value."""
     if node.kind == DECISION:
         return Factor((node.name,), np.full((len(node.states), 1), 1 / len(node.states)))
     names = (*node.parents, node.name)
     rows = np.broadcast_arrays(*node_rows(network, node, elicited, strict))
-    return Factor(names, np.array(rows).reshape(*network.shape(names), -1))
+    return Factor(names, node.sign * np.array(rows).reshape(*network.shape(names), -1))
 
 
 def tables_of(network: Network, elicited: Elicited) -> Tables:

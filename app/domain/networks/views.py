@@ -1,6 +1,6 @@
 """What is read off a network at its mean probabilities."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from app.domain.errors import Refused
 from app.domain.limits import MAX_SIMULATING_STEPS, MAX_SOLVING_CELLS
 from app.domain.networks.inference import Case, Impossible, Model, settle
-from app.domain.networks.model import CHANCE, DECISION, VALUE, Network
+from app.domain.networks.model import CHANCE, DECISION, VALUE, Network, Node
+from app.domain.networks.policy import always_taken, best_policy, without_noise
 from app.domain.networks.tables import Tables
 from app.domain.table import Cell, Table
 from app.stats.elimination import Factor, sample
@@ -36,16 +37,28 @@ def beliefs(network: Network, model: Model) -> Table:
 
 def expected_values(network: Network, tables: Tables, case: Case) -> Table:
     """Each option's expected value if it is always taken. Other decisions are as in the case."""
-    values = [node.name for node in network.of_kind(VALUE)]
-    rows: list[tuple[Cell, ...]] = []
-    for node in network.of_kind(DECISION) if values else ():
-        for option in node.states:
-            try:
-                model = settle(network, tables, case.taking(node.name, option))
-                rows.append((node.name, option, model.expected(values).item()))
-            except Impossible:
-                rows.append((node.name, option, None))
+    rows = [
+        (taken.decision, option, taken.values.get(option))
+        for taken in always_taken(network, tables, case)
+        for option in network[taken.decision].states
+    ]
     return Table(("decision", "option", "expected_value"), rows)
+
+
+def node_report(network: Network, tables: Tables, case: Case, node: Node) -> Table:
+    """One node's beliefs, and for a decision what its options and the best policy are worth."""
+    if node.kind == VALUE:
+        raise Refused(f"“{node.name}” is a value node. Query a decision for expected values.")
+    columns: dict[str, Sequence[Cell]] = {
+        "state": node.states,
+        "probability": settle(network, tables, case).belief(node.name)[:, 0].tolist(),
+    }
+    if node.kind == DECISION and network.of_kind(VALUE):
+        always, policy = expected_values(network, tables, case), best_policy(network, tables, case)
+        columns["expected_value"] = [row[2] for row in always.rows if row[0] == node.name]
+        columns["best_when"] = [policy.best_when(node.name, option) for option in node.states]
+        columns["policy_value"] = without_noise([policy.value]) * len(node.states)
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def sensitivity(network: Network, model: Model, target: Target) -> Table:

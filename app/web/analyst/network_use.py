@@ -13,9 +13,11 @@ from app.domain.limits import MAX_CASES
 from app.domain.networks import forms, views
 from app.domain.networks.inference import settle
 from app.domain.networks.model import DECISION, VALUE, Network
+from app.domain.networks.policy import always_taken, best_policy
 from app.domain.networks.tables import Tables, tables_of
 from app.domain.table import Table
-from app.formats.networks import read_cases
+from app.formats.isolation import read_isolated
+from app.formats.networks.cases import read_cases
 from app.report.networks import NETWORK_RUN
 from app.services.changes import Staff
 from app.services.model_runs import start_run
@@ -54,12 +56,24 @@ def _views(network: Network, tables: Tables, entries: Entries) -> dict[str, Call
         "beliefs": lambda: views.beliefs(network, model),
         "decisions": lambda: views.expected_values(network, tables, case),
     }
+    if network.of_kind(VALUE):
+        found["policy"] = lambda: best_policy(network, tables, case).table()
     if entries["target"]:
         target = forms.read_target(network, entries["target"])
         found["sensitivity"] = lambda: views.sensitivity(network, model, target)
         if case.scenario:
             found["scenarios"] = lambda: views.scenario_grid(network, tables, case, target)
     return found
+
+
+def _shown(network: Network, tables: Tables, entries: Entries) -> dict[str, Any]:
+    """The page lays out decisions by situation, and everything else as its table."""
+    case = forms.read_case(entries, network)
+    by_situation = {"policy": best_policy, "decisions": always_taken}
+    return {
+        name: by_situation[name](network, tables, case) if name in by_situation else view()
+        for name, view in _views(network, tables, entries).items()
+    }
 
 
 def _form(current: Opened) -> dict[str, Any]:
@@ -71,8 +85,7 @@ def explore(request: Request, db: DbHandle, staff: Member, current: Current) -> 
     entries = _with_defaults(current.network, request.query_params)
     context = _form(current) | {"query": urlencode(entries)}
     try:
-        wanted = _views(current.network, _tables(db, staff, current), entries)
-        found = {name: view() for name, view in wanted.items()}
+        found = _shown(current.network, _tables(db, staff, current), entries)
     except Refused as refusal:
         return form_again(request, "networks/explore.html", entries, refusal, found={}, **context)
     return page(request, "networks/explore.html", entries=entries, found=found, **context)
@@ -125,7 +138,7 @@ def roc(request: Request, db: DbHandle, staff: Member, current: Current, sent: S
                 n: drawn[n] for n in drawn if n == target[0] or f"seen:{n}" in entries
             }
         elif len(sent.files) == 1:
-            cases = read_cases(network, *sent.files[0])
+            cases = read_isolated(sent.names, read_cases, network, *sent.files[0])
         else:
             raise Refused("Choose one file of cases.")
         curve, area = views.roc_curve(network, tables, cases, target)

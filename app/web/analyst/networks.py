@@ -14,7 +14,8 @@ from app.domain.limits import MAX_NAME
 from app.domain.networks import example, forms
 from app.domain.networks.model import Network
 from app.domain.networks.tables import node_rows, tables_of
-from app.formats.networks import FORMATS, read_network, write_network
+from app.formats.isolation import read_isolated
+from app.formats.networks import FORMATS, formats_for, read_network, write_network
 from app.services import networks
 from app.services.changes import Staff
 from app.services.network_inputs import inputs_of
@@ -67,7 +68,7 @@ def import_file(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Re
     try:
         if len(sent.files) != 1:
             raise Refused("Choose one file.")
-        network, notes = read_network(*sent.files[0])
+        network, notes = read_isolated(sent.names, read_network, *sent.files[0])
         stored = networks.create(db, staff, PurePath(sent.files[0][0]).stem[:MAX_NAME], network)
     except Refused as refusal:
         return fragment(request, "parts/refusal.html", message=str(refusal))
@@ -82,9 +83,7 @@ def _overview(db: Db, staff: Staff, current: Opened) -> dict[str, Any]:
         "waiting": inputs_of(network, current.to_json(), record_for(db, staff)).problems,
         "schemes": networks.SCHEMES,
         "poolings": networks.POOLINGS,
-        "formats": FORMATS
-        if all(n.kind == "chance" for n in network.nodes)
-        else {"bifxml": "XMLBIF"},
+        "formats": {kind: FORMATS[kind].name for kind in formats_for(network)},
     }
 
 
@@ -151,9 +150,10 @@ def change_node(
     part: int = 0,
 ) -> Response:
     name, action, network_id = current.network[node].name, entries.get("action"), current.stored.id
+    notes = []
     try:
         if action == "rows":
-            networks.save_rows(db, staff, network_id, name, entries)
+            notes = networks.save_rows(db, staff, network_id, name, entries)
         elif action == "extremes":
             networks.save_extremes(db, staff, network_id, name, entries)
         else:
@@ -162,7 +162,7 @@ def change_node(
         saved, context = _node_page(db, staff, current, node, part)
         typed = _typed_over(saved, entries)
         return form_again(request, "networks/node.html", typed, refusal, sent=entries, **context)
-    notice = "Saved." if name else f"“{node}” is removed."
+    notice = " ".join(["Saved.", *notes]) if name else f"“{node}” is removed."
     return redirect(request, _url(current.stored, name, part=part), notice)
 
 

@@ -1,0 +1,21 @@
+"""Networks in pyAgrum, an engine that is not ours."""
+
+from app.domain.networks.model import CHANCE, DECISION, VALUE
+
+
+def in_agrum(network, tables, diagram=False):
+    """Unless it is a `diagram`, a decision is a chance node whose options are equally likely."""
+    import pyagrum as gum
+
+    model = gum.InfluenceDiagram() if diagram else gum.BayesNet("Invented")
+    adders = {CHANCE: "addChanceNode", DECISION: "addDecisionNode", VALUE: "addUtilityNode"}
+    for node in network.ordered:
+        variable = gum.LabelizedVariable(node.name, node.name, list(node.states) or ["0"])
+        getattr(model, adders[node.kind] if diagram else "add")(variable)
+        # pyAgrum lists a table's variables from the fastest to the slowest.
+        for parent in reversed(node.parents):
+            model.addArc(parent, node.name)
+        if not (diagram and node.kind == DECISION):
+            table = model.utility if node.kind == VALUE else model.cpt
+            table(node.name).fillWith(tables[node.name].values.ravel().tolist())
+    return model
