@@ -1,5 +1,9 @@
-"""Users' formatted text as HTML that can run nothing and fetch nothing, or as plain words."""
+"""Users' formatted text as HTML that can run nothing and fetch nothing, or as plain words.
 
+Markdown's marks are also the signs of arithmetic. Where one could be either, it stays as typed.
+"""
+
+import re
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -7,15 +11,108 @@ from markupsafe import Markup
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
+
+# East Asian letters are left out: with no spaces between words, all their emphasis is inside text.
+_LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\ud7ff]"
+_BETWEEN_OPERANDS = re.compile(
+    rf"(?:(?<={_LETTER})|(?<=[)\]%]))(?:\*+|~+|`+)(?={_LETTER}|[(\[]|[-−+.,]\d)"
+    r"|(?<=\d )\*(?=\d)|(?<=\d)\*(?= \d)"
+)
+_STARTS_WITH_AMOUNT = re.compile(r"[$€£.,]?\d|∞")
+_ADDRESS = re.compile(r"https?://|mailto:|/(?!\d)", re.IGNORECASE)
 
 
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    # Pasted text keeps its line breaks, and an indented line is not taken for code.
-    return MarkdownIt("js-default", {"html": False, "breaks": True}).disable(["image", "code"])
+    # Pasted text keeps its line breaks, and an indented line is not taken for code. A quotation
+    # would lose the sign of "> 65", an underlined heading a lone "=", and a link definition the
+    # whole of "[1]: 5mg".
+    parser = MarkdownIt("js-default", {"html": False, "breaks": True})
+    parser.disable(["image", "code", "blockquote", "lheading", "reference"])
+    # "[5, 10](2019)" is no link.
+    parser.validateLink = lambda url: bool(_ADDRESS.match(url))  # type: ignore[method-assign]
+    parser.inline.ruler.before("backticks", "operators", _keep_operators)
+    parser.block.ruler.at("table", _table_with_every_cell, {"alt": ["paragraph"]})
+    parser.core.ruler.after("block", "markers", _keep_markers)
+    return parser
+
+
+def _keep_operators(state: "StateInline", silent: bool) -> bool:
+    """The stars of 5*10^3 to 8*10^3 are not emphasis."""
+    found = _BETWEEN_OPERANDS.match(state.src, state.pos, state.posMax)
+    if found:
+        state.pending += "" if silent else found[0]
+        state.pos = found.end()
+    return bool(found)
+
+
+def _table_with_every_cell(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+    """Markdown drops the cells that have no heading. Here they join the last one that has."""
+    from markdown_it.rules_block.table import escapedSplit, getLine, table
+
+    first = len(state.tokens)
+    found = table(state, start, end, silent)
+    rows: dict[int, list[Token]] = {}
+    for token in state.tokens[first:]:
+        if token.type == "inline" and token.map:
+            rows.setdefault(token.map[0], []).append(token)
+    for line, cells in rows.items():
+        typed = escapedSplit(getLine(state, line).strip().removeprefix("|"))
+        cells[-1].content += "".join(f" | {c.strip()}" for c in typed[len(cells) :] if c.strip())
+    return found
+
+
+def _keep_markers(state: "StateCore") -> None:
+    """A list that a browser would mark differently shows the markers that were typed: "2019.",
+    numbers that skip or repeat, and a "-" or "+" that may be a sign."""
+    from markdown_it.token import Token
+
+    tokens = state.tokens
+    lists: list[tuple[Token, list[int]]] = []
+    unmarked: dict[int, str] = {}
+    for index, token in enumerate(tokens):
+        if token.type.endswith("_list_open"):
+            lists.append((token, []))
+        elif token.type == "list_item_open":
+            lists[-1][1].append(index)
+        elif token.type.endswith("_list_close"):
+            opening, items = lists.pop()
+            if not _is_plain_list(tokens, items):
+                opening.attrs = {"class": "as-typed"}
+                unmarked |= {i: tokens[i].info + tokens[i].markup for i in items}
+        elif token.type == "fence" and re.search(r"\d", token.info):
+            token.content, token.info = f"{token.info.strip()}\n{token.content}", ""
+    state.tokens = []
+    for index, token in enumerate(tokens):
+        state.tokens.append(token)
+        if marker := unmarked.get(index):
+            token.meta["as_typed"] = True
+            if tokens[index + 1].type == "paragraph_open":
+                tokens[index + 2].content = f"{marker} {tokens[index + 2].content}"
+            else:
+                state.tokens.append(Token("inline", "", 0, content=marker, children=[]))
+
+
+def _is_plain_list(tokens: list["Token"], items: list[int]) -> bool:
+    first = tokens[items[0]]
+    if first.info:
+        counted = [str(int(first.info) + step) for step in range(len(items))]
+        typed = [tokens[index].info for index in items]
+        # Longer numbers do not fit in a list's margin.
+        return first.markup == "." and typed == counted and len(typed[-1]) < 3
+    if first.markup == "-":
+        return not any(
+            tokens[index + 1].type == "list_item_close"
+            or _STARTS_WITH_AMOUNT.match(tokens[index + 2].content)
+            for index in items
+        )
+    return first.markup == "*"
 
 
 def formatted(text: str, top_heading: int = 2) -> Markup:
@@ -39,7 +136,10 @@ def plain_paragraphs(text: str) -> list[str]:
     bullet, row = "", None
     for token in _parser().parse(text):
         if token.type == "list_item_open":
-            bullet = f"{token.info}. " if token.info else "• "
+            bullet += "" if token.meta else f"{token.info}. " if token.info else "• "
+        elif token.type == "list_item_close" and bullet:
+            paragraphs.append(bullet.strip())
+            bullet = ""
         elif token.type in ("tr_open", "tr_close"):
             row = len(paragraphs) if token.type == "tr_open" else None
         elif token.type in ("inline", "fence"):
@@ -56,7 +156,7 @@ def _words(inline: "Token") -> str:
     words, address = "", ""
     for child in inline.children or ():
         if child.type == "link_open":
-            address = str(child.attrs["href"])
+            address = " ".join(map(str, child.attrs.values()))  # With its title, if it has one.
         elif child.type == "link_close" and not words.endswith(address):
             words += f" ({address})"
         else:
