@@ -53,6 +53,9 @@ def brief(values: Floats, digits: int = 5) -> list[float]:
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    if options.get("tickformat", "").endswith("%"):
+        # A hover label would otherwise be as coarse as the ticks, and show 99.6% as 100%.
+        options = {"hoverformat": ".5~p"} | options
     return {
         "title": {"text": plain(title), "standoff": 8},
         "gridcolor": "var(--line)",

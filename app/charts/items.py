@@ -80,7 +80,7 @@ def shares_figure(
         "hoverinfo": "x",
     }
     traces = [lines, _dots([row[2] for row in shares], colour), *panel]
-    x = axis("% of the whole", range=[0, 100], dtick=25, tickangle=0, hoverformat=".1f")
+    x = axis("% of the whole", range=[0, 100], dtick=25, tickangle=0, hoverformat=".5~r")
     return figure(traces, x, _label_axis(labels), 70 + (38 * room or 52 * len(labels)))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.charts.figure import Figure, Trace, axis, figure, plain, value_axis, vertical_rule
-from app.domain.numbers import rounded, rounded_apart
+from app.domain.numbers import rounded
 from app.domain.quantity import Quantity
 from app.domain.statement import Span, widened
 
@@ -36,7 +36,7 @@ def range_figure(
         places.append(y)
     traces: dict[tuple[str, int], Trace] = {}
     for row, place in zip(rows, places, strict=True):
-        _add_row(traces, row, place, levels, 0.4 if crowded and not row.pool else 1.0)
+        _add_row(traces, row, place, levels, quantity, 0.4 if crowded and not row.pool else 1.0)
 
     named = [(row, at) for row, at in zip(rows, places, strict=True) if row.pool or not crowded]
     labels = [f"<b>{plain(r.label, 22)}</b>" if r.pool else plain(r.label, 22) for r, _ in named]
@@ -58,7 +58,12 @@ def range_figure(
 
 
 def _add_row(
-    traces: dict[tuple[str, int], Trace], row: Range, y: float, levels: Sequence[float], size: float
+    traces: dict[tuple[str, int], Trace],
+    row: Range,
+    y: float,
+    levels: Sequence[float],
+    quantity: Quantity,
+    size: float,
 ) -> None:
     """Rows of one colour share their traces, which keeps a panel of hundreds quick to draw."""
 
@@ -67,7 +72,7 @@ def _add_row(
         return traces.setdefault((row.colour, part), blank | {"hoverinfo": "text"} | style)
 
     values = list(row.values)
-    said = zip(levels, rounded_apart(values, 4), strict=True)
+    said = zip(levels, quantity.rounded(values, 4), strict=True)
     hover = plain(row.label) + "".join(f"<br>{rounded(p * 100, 3)}%: {x}" for p, x in said)
     for part, width in ((0, 2), (1, 7))[: 1 + (len(values) >= 4)]:
         line = trace(part, mode="lines", line={"color": row.colour, "width": width * size})

@@ -27,11 +27,12 @@ def forecast(
 ) -> None:
     """Forecast a yearly series by exponential smoothing and ARIMA."""
     from app.cli.files import print_table, read_file
+    from app.formats.isolation import read_isolated
     from app.formats.series import read_history
     from app.services.forecasts import forecast_series, forecast_table
 
     wanted = {"region": region, "indicator": indicator, "population": population}
-    read = read_history(series.name, read_file(series), wanted)
+    read = read_isolated(series.name, read_history, series.name, read_file(series), wanted)
     history = read.observations if until is None else up_to(read.observations, until)
     if not history:
         raise Refused(f"{series.name} has no value up to {until}.")

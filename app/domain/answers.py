@@ -1,8 +1,13 @@
 """From an expert's form to a statement, whatever the method."""
 
+from contextlib import suppress
+
+from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
+from app.domain.methods import CONTINUOUS
 from app.domain.methods.base import Said
+from app.domain.numbers import Ambiguous, as_typed, parse_number
 from app.domain.prompt import Prompt
 from app.domain.switching import field_names, read_chosen
 
@@ -11,6 +16,22 @@ def own_entries(entries: Entries, prompt: Prompt) -> dict[str, str]:
     """The filled fields that belong to this question's form, and no others."""
     names = [*field_names(prompt), "rationale"]
     return {name: entries[name] for name in names if entries.get(name, "").strip()}
+
+
+def reopened(sent: Entries, prompt: Prompt) -> dict[str, str]:
+    """The entries of an answer that was taken, to show in its form again.
+
+    A stored answer may hold "1.234", or "5%" of a count, taken as 1.234 and 5. Those are written
+    so that the form does not ask about them.
+    """
+    entries = dict(sent)
+    for name in entries.keys() - {"rationale"} if prompt.method in CONTINUOUS else ():
+        with suppress(Refused):
+            try:
+                prompt.quantity.parse(sent[name])
+            except Ambiguous:
+                entries[name] = as_typed(parse_number(sent[name]))
+    return entries
 
 
 def read_rationale(fields: Fields) -> str:

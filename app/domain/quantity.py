@@ -2,13 +2,29 @@
 
 import math
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from app.domain.errors import Refused
-from app.domain.numbers import exact, parse_amount
+from app.domain.numbers import Ambiguous, exact, has_percent, parse_amount, rounded_apart
 
 NO_BREAK = "\u00a0"
+
+# The sign or the word, also in its Romance and Germanic spellings. After a number, as in "share
+# with FEV1 < 50%", either belongs to a description. "0-100%" is a range.
+_PERCENT = re.compile(
+    r"(?:(?<!\d)(?<!\d )|\b0 ?(?:-|–|to) ?100 ?)"
+    r"(?:%|\b(?:pct|(?:per|pour|por|pro)[ -]?[cz]i?ent(?:s|o|en|ages?|aje|agem|uale?)?)\b)"
+)
+_PER = re.compile(
+    r"(?:\bper|\bout of|/) ?(\d[\d,.\s]*)?(k\b|\^|hundred|thousand|mille|[mb]illion)?"
+)
+
+
+def is_percent(unit: str) -> bool:
+    return bool(_PERCENT.search(unicodedata.normalize("NFKC", unit).lower()))
 
 
 class Role(StrEnum):
@@ -35,17 +51,27 @@ class Quantity:
 
     @property
     def in_percent(self) -> bool:
-        return "%" in self.unit or "cent" in self.unit.lower()
+        return is_percent(self.unit)
+
+    @property
+    def _out_of(self) -> float | None:
+        """What the unit says a value is out of: 1000 in "per 1000". Infinite for "per million" and
+        the like, of which only "more than 100" matters."""
+        if self.in_percent:
+            return 100
+        for digits, word in _PER.findall(self.unit.lower().replace("‰", "/1000")):
+            if word:
+                return 100 if word == "hundred" and digits.strip() in ("", "1") else math.inf
+            if digits:
+                return float(re.sub(r"\D", "", digits))
+        return None
 
     @property
     def whole(self) -> float | None:
         """What stands for "all" in a share: 1 or 100. None where limits and unit do not show a
         share, as with 0 to 1 %, or 0 to 100 per 1000."""
-        if self.support not in ((0, 1), (0, 100)):
-            return None
-        per = re.search(r"(?:per|out of|/) ?(\d[\d,.\s]*)", self.unit.lower().replace("‰", "/1000"))
-        base = "100" if self.in_percent else re.sub(r"\D", "", per[1]) if per else ""
-        return self.upper if base in ("", exact(self.support[1])) else None
+        is_share = self.support in ((0, 1), (0, 100)) and self._out_of in (None, self.upper)
+        return self.upper if is_share else None
 
     def check(self, value: float) -> float:
         if self.log and value <= 0:
@@ -56,12 +82,31 @@ class Quantity:
             raise Refused(f"It cannot be above {self.label(exact(self.upper))}.")
         return value
 
+    def parse(self, text: str) -> float:
+        """A typed number in this unit. On a proportion from 0 to 1, "12 %" is 0.12."""
+        lower, upper = self.support
+        if self.in_percent:
+            lower, upper = max(lower, -999), min(upper, 999)
+        value = parse_amount(text, lower, upper)
+        if not has_percent(text) or not value:
+            return value
+        share, out_of = float(exact(value / 100)), self._out_of
+        if out_of is None and 0 < upper <= 1:
+            return share
+        if out_of == 100 or (out_of is None and (upper == 100 or not self.unit)):
+            return value
+        raise Ambiguous(
+            f"“{text.strip()[:40]}” could mean {exact(value)} or {exact(share)}, as the unit is "
+            f"“{self.unit}”. Type it without the percent sign."
+        )
+
     def read(self, text: str) -> float:
-        """A typed value of this quantity. On a proportion from 0 to 1, "12 %" is 0.12."""
-        value = parse_amount(text, *self.support)
-        if "%" in text and self.upper is not None and 0 < self.upper <= 1 and not self.in_percent:
-            value = float(exact(value / 100))
-        return self.check(value)
+        """A typed value of this quantity, inside its limits."""
+        return self.check(self.parse(text))
+
+    def rounded(self, values: Sequence[float], digits: int = 3) -> list[str]:
+        """Values as text, kept apart from each other and from the limits."""
+        return rounded_apart(values, digits, self.support)
 
     @property
     def facts(self) -> str:

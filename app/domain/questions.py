@@ -6,7 +6,7 @@ from typing import Any
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
 from app.domain.methods import CONTINUOUS, EDITABLE, ITEMS
-from app.domain.numbers import exact, parse_amount
+from app.domain.numbers import as_typed, has_percent, parse_amount
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
 from app.domain.statement import CURVES
@@ -101,7 +101,7 @@ def read_quantity(fields: Fields) -> Quantity:
     elif lower is not None and upper is not None and upper <= lower:
         fields.problems["upper"] = "This must be above the lower limit."
     else:
-        percent_typed = "%" in fields.raw("lower") + fields.raw("upper")
+        percent_typed = has_percent(fields.raw("lower") + fields.raw("upper"))
         return Quantity(unit or ("%" if percent_typed else ""), lower, upper, log)
     return Quantity(unit)
 
@@ -124,7 +124,7 @@ def definition_entries(definition: Definition) -> dict[str, str]:
         "scale": "log" if quantity.log else "linear",
         "method": prompt.method,
         "family": definition.family or "",
-        **{name: exact(value) for name, value in numbers.items() if value is not None},
+        **{name: as_typed(value) for name, value in numbers.items() if value is not None},
         **{f"allow_{key}": "yes" for key in prompt.alternatives},
         **EDITABLE[prompt.method].option_entries(prompt.options, quantity),
     }

@@ -6,7 +6,7 @@ from itertools import cycle
 
 from app.domain.forms import Fields
 from app.domain.methods import CONTINUOUS
-from app.domain.numbers import exact, rounded, rounded_apart
+from app.domain.numbers import exact, rounded
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
 from app.domain.statement import Statement
@@ -120,7 +120,7 @@ def judge(statement: Statement, quantity: Quantity, truth: float) -> Verdict:
     low, high = statement.quantiles((low_level, high_level), quantity)
     inside = low <= truth <= high
     # The truth is rounded along with the ends, so that a near miss does not read as a hit.
-    shown = rounded_apart(sorted({low, high, truth}))
+    shown = quantity.rounded(sorted({low, high, truth}))
     text = dict(zip(sorted({low, high, truth}), shown, strict=True))
     where = "inside" if inside else "below" if truth < low else "above"
     chance = high_level - low_level

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_NAME
+from app.domain.quantity import is_percent
 from app.domain.series import read_year
 from app.formats.cells import Row, quoted, written
 from app.formats.numeric import MISSING, on_one_scale, read_numbers
@@ -83,7 +84,7 @@ def read_history(name: str, data: bytes, wanted: Mapping[str, str]) -> History:
     # Among proportions a signed value has been divided by 100, and is in percent no longer.
     typed = numbers.values[rows, 0]
     signed = numbers.percent[rows, 0] & (typed != 0) & (typed == values)
-    in_percent = "%" in described or "percent" in described or bool(signed.any())
+    in_percent = is_percent(described) or bool(signed.any())
     return History(found, source, unit, in_percent, (*records.notes, *unread, *notes))
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from app.charts.figure import Figure
+from app.domain import numbers
 from app.domain.document import Block, Column, Grid, Paragraph, Picture
 from app.domain.limits import MAX_REPORT_ROWS
-from app.domain.numbers import rounded, rounded_apart
+from app.domain.numbers import Limits, rounded, rounded_apart
 from app.domain.table import Cell
 from app.services.report_notes import TOPICS
 from app.store.tables import Study
@@ -28,7 +29,7 @@ def number(value: Cell, digits: int = 4) -> str:
 def percent(share: Cell) -> str:
     if share is None or isinstance(share, str) or math.isnan(share):
         return "–"
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}".replace(".0%", "%")
+    return numbers.percent(share)
 
 
 def moment(time: datetime) -> str:
@@ -49,8 +50,8 @@ def level_columns(levels: Sequence[float]) -> list[Column]:
     return figures(*(f"{rounded(level * 100, 4)}%" for level in _shown(levels)))
 
 
-def level_cells(values: Sequence[float]) -> list[str]:
-    return ["–" if text == "nan" else text for text in rounded_apart(_shown(values), 4)]
+def level_cells(values: Sequence[float], limits: Limits | None = None) -> list[str]:
+    return ["–" if text == "nan" else text for text in rounded_apart(_shown(values), 4, limits)]
 
 
 def table(

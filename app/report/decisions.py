@@ -5,6 +5,7 @@ from typing import Any
 
 from app.charts import decisions as charts
 from app.domain.analyses import AnalysisKind
+from app.domain.numbers import out_of_100
 from app.domain.table import Table
 from app.report.blocks import number, percent
 from app.services.decision_models import current_definition, current_formulas
@@ -106,7 +107,7 @@ def _compared(outcome: Outcome) -> Iterator[Shown]:
 
 def _population(outcome: Outcome) -> Iterator[Shown]:
     def spread(mean: Any, low: Any, high: Any) -> str:
-        return f"{100 * mean:.2f} ({100 * low:.2f} to {100 * high:.2f})"
+        return "{} ({} to {})".format(*(out_of_100(share, 2) for share in (mean, low, high)))
 
     tables, interval, caption = outcome.tables, None, "Means and 95% intervals over the runs."
     rows = [

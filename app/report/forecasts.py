@@ -47,7 +47,7 @@ def _cards(outcome: Outcome) -> Iterator[Shown]:
         table = Table(
             [*heads, "Quantile loss", "Accuracy", "Information", "Combined"],
             [
-                [name, kind, count, round(100 * inner), round(100 * outer), *rest]
+                [name, kind, count, 100 * inner, 100 * outer, *rest]
                 for name, kind, _, count, inner, outer, *rest in _rows(outcome, "later-scores", "")
             ],
         )

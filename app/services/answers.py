@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from app.domain.answers import own_entries, read_rationale, read_statement
+from app.domain.answers import own_entries, read_rationale, read_statement, reopened
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.people import alias
@@ -98,6 +98,12 @@ def _sent(room: Room, seat: Seat, round_: Round) -> Answer | None:
     return room.once(answers.last_answers, round_.id, room.experts).get(seat.expert.id)
 
 
+def _repeats(round_: Round, sent: Answer, entries: Entries) -> bool:
+    return entries == sent.entries or entries == reopened(
+        sent.entries, Prompt.from_json(round_.prompt)
+    )
+
+
 def _typed_by(room: Room, seat: Seat, round_: Round, entries: Entries) -> Typist:
     turn = round_.session.turn
     if not turn:
@@ -140,7 +146,7 @@ def _saved_since(room: Room, seat: Seat, round_: Round, time: datetime) -> bool:
 
 def _keep_draft(room: Room, seat: Seat, round_: Round, entries: dict[str, str]) -> bool:
     sent = _sent(room, seat, round_)
-    if entries == (sent.entries if sent else {}):
+    if _repeats(round_, sent, entries) if sent else not entries:
         _drop_draft(room, seat, round_)
         return False
     typed_by = _typed_by(room, seat, round_, entries)
@@ -182,7 +188,7 @@ def submit_answer(
 
 def _submit(room: Room, seat: Seat, round_: Round, entries: dict[str, str], skip: bool) -> None:
     sent = _sent(room, seat, round_)
-    if not (sent and sent.entries == entries and (sent.statement is None) == skip):
+    if not (sent and _repeats(round_, sent, entries) and (sent.statement is None) == skip):
         if final_since(room, seat.expert, round_.question) is not None:
             raise TooLate(FINAL)
         if round_.state is not RoundState.OPEN:

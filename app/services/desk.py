@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from app.domain.answers import reopened
 from app.domain.rounds import RoundState, SessionKind, Sweep, Typist, typist_at
 from app.domain.steps import Steps
 from app.services.answers import family_for
@@ -80,6 +81,8 @@ def _with_group_steps(db: Db, desk: Desk, console: Console, current: AgendaItem)
 def _consensus_form(current: AgendaItem, deliberation: Deliberation) -> Asked:
     round_, proposal = current.round, deliberation.proposal
     entries = round_.consensus_entries or {}
+    if not deliberation.revising:
+        entries = reopened(entries, current.prompt)
     return Asked(
         round_.id,
         round_.number,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from app.domain.answers import reopened
 from app.domain.errors import Refused
 from app.domain.people import alias
 from app.domain.prompt import Prompt
@@ -30,14 +31,14 @@ def sheet_of(db: Db, round_: Round) -> Asked | None:
         db.get(Draft, (round_.id, expert.id)),
         answers.last_answer(db, round_.id, expert.id),
     )
-    latest, prompt = draft or sent, Prompt.from_json(round_.prompt)
+    prompt = Prompt.from_json(round_.prompt)
     return Asked(
         round_.id,
         round_.number,
         prompt,
         family_for(round_.question, prompt),
         practice=False,
-        entries=latest.entries if latest else {},
+        entries=draft.entries if draft else reopened(sent.entries, prompt) if sent else {},
         sent="" if sent is None else "answer" if sent.statement else "skip",
         unsent=draft is not None,
         turn=round_.session.turn,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from app.domain.analyses import AnalysisKind, AnalysisState
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
-from app.domain.limits import MAX_SERIES, MAX_YEARS_AHEAD
+from app.domain.limits import MAX_MAGNITUDE, MAX_SERIES, MAX_YEARS_AHEAD
 from app.domain.methods import CONTINUOUS
 from app.domain.numbers import exact, parse_amount
 from app.domain.prompt import Prompt
@@ -181,8 +181,9 @@ def set_observation(db: Db, staff: Staff, series_id: int, entries: Entries) -> N
     """Add or correct one year's value. A blank removes it."""
     with changing(db, staff.study):
         series, fields = series_in(db, staff.study, series_id), Fields(entries)
+        most = WHOLES.get(series.scale, MAX_MAGNITUDE)
         year = fields.value("observed_year", read_year, needed="Enter the year.")
-        value = fields.value("observed", parse_amount)
+        value = fields.value("observed", lambda text: parse_amount(text, upper=most))
         fields.finish()
         assert year is not None
         if value is not None and "%" in fields.raw("observed") and series.scale is Scale.PROPORTION:

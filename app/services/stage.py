@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from zlib import crc32
 
+from app.domain.answers import reopened
 from app.domain.crossover import PERIODS
 from app.domain.people import alias
 from app.domain.preparation import next_step
@@ -170,17 +171,17 @@ def _asked(room: Room, seat: Seat, round_: Round, question: Question, draft: Dra
     sent = next((answer for answer, asked_in in reversed(own) if asked_in is round_), None)
     before = [(a, r) for a, r in own if r is not round_ and not r.superseded and a.statement]
     same_form = [answer for answer, asked_in in before if asked_in.prompt == round_.prompt]
-    latest, prompt = draft or sent, Prompt.from_json(round_.prompt)
+    prompt = Prompt.from_json(round_.prompt)
     asked = Asked(
         round_.id,
         round_.number,
         prompt,
         family_for(question, prompt),
         practice=question.role is Role.PRACTICE,
-        entries=latest.entries if latest else {},
+        entries=draft.entries if draft else reopened(sent.entries, prompt) if sent else {},
         sent="" if sent is None else "answer" if sent.statement else "skip",
         unsent=draft is not None,
-        earlier=same_form[-1].entries if same_form else None,
+        earlier=reopened(same_form[-1].entries, prompt) if same_form else None,
         has_earlier=bool(before),
         tells_truth=tells_truth(round_),
     )

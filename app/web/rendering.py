@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
@@ -22,7 +23,7 @@ from app.domain.analyses import SCHEME_LABELS
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries
 from app.domain.methods import CONTINUOUS, ITEMS, METHODS
-from app.domain.numbers import exact, rounded, rounded_apart
+from app.domain.numbers import Limits, as_typed, exact, percent, rounded, rounded_apart
 from app.domain.people import alias
 from app.domain.preparation import background_questions, checklist, may_take_part, standing
 from app.domain.protocols import TEMPLATES as PROTOCOLS
@@ -48,14 +49,16 @@ _NOTICE_COOKIE = "calibrant-notice"
 to_json = TypeAdapter[Any](Any).dump_json
 
 
-def _number(value: float | None, digits: int = 4) -> str:
-    return "–" if value is None or math.isnan(value) else rounded(value, digits)
+def _number(value: float | None, digits: int = 4, limits: Limits | None = None) -> str:
+    return "–" if value is None or math.isnan(value) else rounded(value, digits, limits)
 
 
 def _percent(share: float | None) -> str:
-    if share is None or math.isnan(share):
-        return "–"
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}".replace(".0%", "%")
+    return "–" if share is None or math.isnan(share) else percent(share)
+
+
+def _apart(values: Sequence[float], limits: Limits | None = None) -> list[str]:
+    return ["–" if text == "nan" else text for text in rounded_apart(values, 4, limits)]
 
 
 def _plural(count: int, noun: str) -> str:
@@ -126,8 +129,9 @@ _templates.globals |= {
 _templates.filters |= {
     "number": _number,
     "exact": exact,
+    "as_typed": as_typed,
     "formatted": formatted,
-    "apart": lambda values: ["–" if text == "nan" else text for text in rounded_apart(values, 4)],
+    "apart": _apart,
     "percent": _percent,
     "plural": _plural,
     "with_alias": _with_alias,

@@ -1,9 +1,20 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.domain.errors import Refused
-from app.domain.numbers import exact, parse_amount, parse_number, readings, rounded, rounded_apart
+from app.domain.numbers import (
+    as_typed,
+    exact,
+    out_of_100,
+    parse_amount,
+    parse_number,
+    parse_share,
+    percent,
+    readings,
+    rounded,
+    rounded_apart,
+)
 from app.domain.quantity import Quantity
 
 
@@ -49,7 +60,12 @@ def test_an_ambiguous_comma_is_asked_about(text):
 
 @pytest.mark.parametrize(
     ("text", "both"),
-    [("20.000", "20 or 20000"), ("-2.500", "-2.5 or -2500"), ("1.250 ", "1.25")],
+    [
+        ("20.000", "20 or 20000"),
+        ("-2.500", "-2.5 or -2500"),
+        ("1.250 ", "1.25"),
+        ("1.234", "1.234 or 1234. Type 1234, or 1.2340 for the decimal"),
+    ],
 )
 def test_a_point_that_looks_like_thousands_is_asked_about(text, both):
     with pytest.raises(Refused, match=f"could mean {both}"):
@@ -57,7 +73,9 @@ def test_a_point_that_looks_like_thousands_is_asked_about(text, both):
     assert Quantity("", -100, 100).read(text) == float(text)
 
 
-@pytest.mark.parametrize("text", ["1.234", "0.500", "2.50", "2.5000", "1250.000", "1.500e3", "20"])
+@pytest.mark.parametrize(
+    "text", ["0.125", "1.2340", "0.500", "2.50", "2.5000", "1250.000", "1.500e3", "20"]
+)
 def test_other_points_are_decimal(text):
     assert parse_amount(text) == float(text)
 
@@ -66,10 +84,29 @@ def test_a_raised_dot_or_a_percent_sign_settles_it():
     assert (parse_amount("2·500"), parse_amount("4.250 %")) == (2.5, 4.25)
 
 
+def test_limits_settle_a_number_only_for_its_english_reading():
+    assert parse_amount("1,234", 100, 10_000) == 1234
+    for text, lower, upper in [("1.234", 100, 10_000), ("1,500", 0, 1000), ("1,234", 0, 10_000)]:
+        with pytest.raises(Refused, match="could mean"):
+            parse_amount(text, lower, upper)
+    assert Quantity("%").read("12.345") == 12.345
+
+
+@pytest.mark.parametrize("text", ["0.07", "7%", "7 ％", "0,07"])
+def test_a_share_is_typed_either_way(text):
+    assert parse_share(text) == 0.07
+
+
+@settings(derandomize=True)
+@given(st.integers(-999_999, 999_999))
+def test_three_decimals_in_a_form_read_back(thousandths):
+    assert parse_amount(as_typed(thousandths / 1000)) == thousandths / 1000
+
+
 @given(st.floats(-1e99, 1e99, allow_subnormal=False))
 def test_written_numbers_read_back(value):
     assert parse_number(repr(value)) == value
-    assert parse_amount(exact(value)) == pytest.approx(value, rel=1e-11, abs=0)
+    assert parse_amount(as_typed(value)) == pytest.approx(value, rel=1e-11, abs=0)
     assert parse_number(rounded(value)) == pytest.approx(value, rel=5.1e-4, abs=0)
 
 
@@ -79,3 +116,41 @@ def test_rounding():
     assert list(map(rounded, values)) == ["16.21", "1200", "123\u202f500", "0.0001235", "10"]
     assert rounded_apart([0.9991, 0.9995, 0.9999]) == ["0.9991", "0.9995", "0.9999"]
     assert rounded_apart([1.2345, 56.789]) == ["1.23", "56.8"]
+
+
+@pytest.mark.parametrize(
+    ("share", "text"),
+    [
+        (0, "0%"),
+        (1, "100%"),
+        (0.1 + 0.2 + 0.7 - 1e-16, "100%"),
+        (0.4567, "45.7%"),
+        (0.9999, "99.99%"),
+        (0.9995, "99.95%"),
+        (0.00003, "0.003%"),
+        (1e-30, "<0.0001%"),
+        (1 - 1e-9, ">99.9999%"),
+        (-0.123, "-12.3%"),
+        (-1e-17, "0%"),
+        (2.5, "250%"),
+    ],
+)
+def test_percentages(share, text):
+    assert percent(share) == text
+
+
+@settings(derandomize=True)
+@given(st.floats(-11, -0.3), st.booleans(), st.integers(0, 2))
+def test_what_is_possible_never_shows_as_certain_or_impossible(power, high, decimals):
+    share = 1 - 10**power if high else 10**power
+    shown = float(out_of_100(share, decimals).lstrip("<>"))
+    assert 0 < shown < 100
+    assert shown == pytest.approx(100 * share, abs=0.501 * 10**-decimals)
+
+
+def test_a_value_is_not_rounded_to_its_limit_or_past_it():
+    assert [rounded(v, 3) for v in (0.9999, 99.996, -0.99996)] == ["0.9999", "99.996", "-0.99996"]
+    assert Quantity("days", 18, 365).rounded([18.004, 100, 364.96]) == ["18.004", "100", "364.96"]
+    assert rounded(1249.2, 3, (0, 1249.5)) == "1249"
+    assert rounded(99.996, 3, (0, 1000)) == "100"
+    assert rounded_apart([0.3, 0.1 + 0.2, 2 / 3]) == ["0.3", "0.3", "0.667"]

@@ -34,3 +34,33 @@ def test_values_outside_are_refused(quantity, text, message):
 )
 def test_a_percent_sign_divides_only_on_a_proportion(quantity, value):
     assert quantity.read("0.7 %") == value
+
+
+@pytest.mark.parametrize(
+    "unit", ["adolescents", "centres", "recent cases", "per century", "share with FEV1 < 50%"]
+)
+def test_other_units_are_not_taken_for_percent(unit):
+    assert Quantity(unit, 0, 1).read("0.5%") == 0.005
+    assert Quantity(unit, 0, 1).whole == 1
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["％", "% of adolescents", "Per cent", "percentage points", "pct", "Prozent", "0-100%"],
+)
+def test_percent_as_it_is_spelt(unit):
+    assert Quantity(unit, 0, 1).read("0.5％") == 0.5
+
+
+@pytest.mark.parametrize(
+    "quantity", [Quantity("proportion"), Quantity("cases", 0), Quantity("per 1000", 0, 100)]
+)
+def test_a_percent_sign_on_another_unit_is_asked_about(quantity):
+    with pytest.raises(Refused, match=r"could mean 5 or 0\.05"):
+        quantity.read("5%")
+
+
+@pytest.mark.parametrize("unit", ["per 1000", "‰", "per thousand", "per 100k", "mg/day per 10^5"])
+def test_a_rate_is_not_a_share(unit):
+    assert Quantity(unit, 0, 100).whole is None
+    assert Quantity("per 100 births", 0, 100).whole == 100

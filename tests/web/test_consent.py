@@ -86,8 +86,8 @@ def test_withdrawing_asks_first_and_then_leaves_nothing(study, join, db):
     session = study.start().do("open")
     stays.answer(quantiles(1, 2, 3))
     study.post("/analyses", name="Without them")
-    leaves.answer(quantiles(1, 27.182, 30, rationale="Plantedreason"))
-    leaves.send("draft", quantiles(31.415)), propose(leaves, title="Plantedidea", text="x")
+    leaves.answer(quantiles(1, 27.1828, 30, rationale="Plantedreason"))
+    leaves.send("draft", quantiles(31.4159)), propose(leaves, title="Plantedidea", text="x")
     study.post("/analyses", name="With them")
     session.do("close", "reveal")
 
@@ -95,7 +95,7 @@ def test_withdrawing_asks_first_and_then_leaves_nothing(study, join, db):
     assert len(study.counted()) == 2
     assert "You have withdrawn" in decline(leaves, confirmed="yes").text
     rows = dump_study(db, int(study.id))
-    for planted in ("27.182", "31.415", "Planted"):
+    for planted in ("27.1828", "31.4159", "Planted"):
         assert planted not in json.dumps(rows)
     assert [analysis["name"] for analysis in rows["analyses"]] == ["Without them"]
     for table in ("every-round", "background"):
@@ -152,10 +152,10 @@ def test_withdrawing_also_deletes_an_analysis_of_a_seat_that_was_merged_away(stu
     kept, duplicate = join("Someone"), join("Someone again")
     prepare(study, [kept, duplicate])
     study.start().do("open")
-    duplicate.answer(quantiles(1, 27.182, 30))
+    duplicate.answer(quantiles(1, 27.1828, 30))
     study.post("/analyses", name="With the duplicate")
     assert len(dump_study(db, int(study.id))["analyses"]) == 1
     first, second = study.expert_ids()
     study.post(f"/panel/{second}/merge", into=first)
     decline(kept, confirmed="yes")
-    assert "27.182" not in json.dumps(dump_study(db, int(study.id)))
+    assert "27.1828" not in json.dumps(dump_study(db, int(study.id)))

@@ -6,7 +6,7 @@ from tests.group import console_form, notes_path, observers_link, post_json
 
 @pytest.fixture
 def expert(study, join):
-    study.add("The question", role="seed", realization="61.803")
+    study.add("The question", role="seed", realization="61.8034")
     return join("Plantedname")
 
 
@@ -26,15 +26,15 @@ def typists(study):
 
 def test_the_facilitator_sees_the_draft_and_the_expert_is_told(session, expert):
     assert "can see what you enter" in expert.page().text
-    expert.send("draft", {"q0": "27.182"})
-    assert "27.182" in session.console().text
-    assert "27.182" not in session.presenter().text
+    expert.send("draft", {"q0": "27.1828"})
+    assert "27.1828" in session.console().text
+    assert "27.1828" not in session.presenter().text
 
 
 def test_drafts_stay_private_before_a_panel(study, expert):
     session = study.start().do("open")
-    expert.send("draft", {"q0": "27.182"})
-    assert "27.182" not in session.console().text
+    expert.send("draft", {"q0": "27.1828"})
+    assert "27.1828" not in session.console().text
     assert "can see what you enter" not in expert.page().text
     assert "one-to-one" in study.post(f"{session.path}/keyboard", take="yes").text
     path = f"/rounds/{expert.round_url().rsplit('/')[-1]}/turns/0/answer"
@@ -43,9 +43,9 @@ def test_drafts_stay_private_before_a_panel(study, expert):
 
 def test_typing_for_the_expert_is_followed_and_recorded(study, session, expert):
     form = take_keyboard(session)
-    post_json(study, f"{form}/draft", q0="27.182")
+    post_json(study, f"{form}/draft", q0="27.1828")
     assert "typing for you" in expert.page().text
-    assert "27.182" in expert.client.get(f"{expert.home}/group").text
+    assert "27.1828" in expert.client.get(f"{expert.home}/group").text
     assert post_json(study, f"{form}/answer", **quantiles(1, 2, 3)).status_code == 200
 
     expert.client.post(f"{expert.home}/keyboard")
@@ -63,27 +63,27 @@ def test_sending_what_the_other_typed_does_not_change_who_typed(study, session, 
 def test_neither_overwrites_the_other(study, session, expert):
     url = expert.round_url()
     form = take_keyboard(session)
-    post_json(study, f"{form}/draft", q0="27.182")
+    post_json(study, f"{form}/draft", q0="27.1828")
     for _ in ("while the facilitator types", "and from the same old form afterwards"):
         for what in ("draft", "answer"):
             assert "Not saved" in expert.send(what, quantiles(7, 8, 9), url).json()["message"]
         expert.send("draft", {"q0": "7", "age": "1"}, url)
-        assert "27.182" in session.console().text
+        assert "27.1828" in session.console().text
         study.post(f"{session.path}/keyboard")
     assert "Not saved" in post_json(study, f"{form}/draft", q0="5").json()["message"]
-    assert 'value="27.182"' in expert.page().text
+    assert 'value="27.1828"' in expert.page().text
 
 
 def test_an_observer_watches_until_the_link_is_revoked(study, session, expert, connect):
     link, observer = observers_link(session), connect()
     post_json(study, f"{notes_path(session)}/draft", text="Plantednote")
-    expert.answer(quantiles(10, 27.182, 70, rationale="Plantedreason"))
+    expert.answer(quantiles(10, 27.1828, 70, rationale="Plantedreason"))
     assert "The question" in observer.get(link).text
-    assert "27.182" not in observer.get(link).text
+    assert "27.1828" not in observer.get(link).text
     session.do("close", "reveal", "show_realization")
     page = observer.get(f"{link}/live").text
-    assert "27.182" in page
-    assert not any(secret in page for secret in ("Planted", "61.803", "<form"))
+    assert "27.1828" in page
+    assert not any(secret in page for secret in ("Planted", "61.8034", "<form"))
 
     study.post(f"{session.path}/observers")
     for part in ("", "/live", "/events"):

@@ -14,7 +14,7 @@ from tests.group import sweep, switch_on
 @pytest.fixture
 def seeds(study):
     switch_on(study, "scorecards")
-    known = [study.add(role="seed", realization=value) for value in ("61.803", "71.5")]
+    known = [study.add(role="seed", realization=value) for value in ("61.8034", "71.5")]
     return [*known, study.add(role="seed")]
 
 
@@ -22,7 +22,7 @@ def seeds(study):
 def panel(study, seeds, join):
     experts = join("Reader"), join("Plantedname")
     study.start("self_paced")
-    for expert, middle in zip(experts, (20, 27.182), strict=True):
+    for expert, middle in zip(experts, (20, 27.1828), strict=True):
         for seed in seeds[:2]:
             expert.answer(quantiles(10, middle, 30), expert.round_url(question=seed))
     return experts
@@ -39,7 +39,7 @@ def test_a_scorecard_is_private_and_holds_nothing_of_anyone_else(study, panel, d
     assert "See my scorecard" in reader.page().text
     page = scorecard(reader)
     assert "inside your range 0 out of 2 times" in page.text
-    assert "61.803" in page.text
+    assert "61.8034" in page.text
     assert "go wider" in page.text
     # Both in the top bin: the chi-square survival function with 3 degrees of freedom, at 4 ln 20.
     x = 4 * math.log(20)
@@ -71,11 +71,11 @@ def test_it_makes_their_seeds_final_in_every_session(study, seeds, panel, join):
 def test_a_realization_entered_later_waits_for_a_new_scorecard(study, seeds, panel):
     panel[0].answer(quantiles(1, 2, 3), panel[0].round_url(question=seeds[2]))
     assert "Scorecards given: 2" in study.post("/scorecards", expert="all").text
-    study.edit(seeds[2], realization="31.415")
-    assert "31.415" not in scorecard(panel[0]).text
+    study.edit(seeds[2], realization="31.4159")
+    assert "31.4159" not in scorecard(panel[0]).text
     assert "changed since given" in study.get("/scorecards").text
     study.post("/scorecards", expert="all")
-    assert "31.415" in scorecard(panel[0]).text
+    assert "31.4159" in scorecard(panel[0]).text
 
 
 def test_nothing_is_given_without_the_step_or_an_answer(study, panel, join):

@@ -70,7 +70,7 @@ def test_round_two_starts_from_ones_own_answer_and_says_who_moved(study, reveale
     assert "0 of 5 have answered" in text_of(session.console())
     assert not re.search('value="3[1-4]"|Plantedcomment', newcomer.page().text)
 
-    mover.answer(quantiles(10, 27.182, 31))
+    mover.answer(quantiles(10, 27.1828, 31))
     stayer.answer(quantiles("10.0", 20, 32, rationale="A new reason"))
     leaver.answer({"intent": "skip"})
     newcomer.answer(quantiles(1, 2, 3))
@@ -82,7 +82,7 @@ def test_round_two_starts_from_ones_own_answer_and_says_who_moved(study, reveale
     assert all(part in stayer.page().text for part in ("Expert C (absent)", "Plantedcomment"))
     assert obvious(session) == ["End session"]
     assert [(r["status"], r["before_q50"], r["after_q50"]) for r in study.table("who-moved")] == [
-        ("changed", "20", "27.182"),
+        ("changed", "20", "27.1828"),
         ("unchanged", "20", "20"),
         ("absent", "20", ""),
         ("withdrawn", "20", ""),

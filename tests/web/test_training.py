@@ -102,13 +102,13 @@ def test_the_verdict_speaks_in_the_terms_of_the_method(study, join, method, entr
 
 
 def test_a_studys_practice_question_tells_its_truth_once_answered(study, join):
-    question = study.add(role="practice", realization="61.803")
-    study.add(role="seed", realization="27.182")
+    question = study.add(role="practice", realization="61.8034")
+    study.add(role="seed", realization="27.1828")
     expert = join("Someone")
     session = study.start().do("open")
     assert expert.send("truth", {}).status_code == 404
     expert.answer(quantiles(1, 2, 3))
-    assert "61.803: above your range" in expert.send("truth", {}).text
+    assert "61.8034: above your range" in expert.send("truth", {}).text
     assert study.counted() == []
 
     expert.answer(quantiles(61, 62, 63))

@@ -11,6 +11,7 @@ from app.domain.errors import Refused
 from app.domain.forms import Entries
 from app.domain.limits import MAX_YEARS_AHEAD
 from app.domain.series import MODEL_LABELS, SCALE_LABELS, Scale, Showing
+from app.formats.isolation import read_isolated
 from app.formats.series import CHOICES, Unchosen, read_history
 from app.report.forecasts import FORECASTS
 from app.services import forecast_runs, series
@@ -172,7 +173,8 @@ def attach(request: Request, db: DbHandle, staff: Member, series_id: int, sent: 
     try:
         if len(sent.files) != 1:
             raise Refused("Choose one file.")
-        read = read_history(*sent.files[0], {c: sent.entries.get(c, "") for c in CHOICES})
+        chosen = {c: sent.entries.get(c, "") for c in CHOICES}
+        read = read_isolated(sent.names, read_history, *sent.files[0], chosen)
         if read.in_percent and own.scale is Scale.PROPORTION:
             raise Refused(f"{read.source} is in percent, but this series runs from 0 to 1.")
         series.attach(db, staff, series_id, read.observations, read.source, later_only=later_only)
