@@ -7,7 +7,8 @@ from app.domain.limits import MAX_REPORT_ANALYSES
 from app.domain.table import Cell, Table
 from app.report.blocks import Blocks, figures, moment, notes, number, percent, picture, table
 from app.report.source import Source
-from app.services.analyses import outcome_of
+from app.services.analyses import outcome_of, standing_of
+from app.services.fingerprints import EARLIER_VERSION, Standing
 from app.services.runs import Outcome
 from app.store.tables import Analysis
 
@@ -27,7 +28,10 @@ def stored_analyses(source: Source) -> Blocks:
         # Stored scores are named by hand, as in "Without So-and-so".
         typed = analysis.kind is AnalysisKind.SCORES
         yield Heading("Stored scores and pools" if typed else analysis.name)
-        if out_of_date := analysis.fingerprint != source.record.fingerprint:
+        standing = standing_of(analysis, source.record)
+        if standing is Standing.EARLIER_VERSION:
+            yield Paragraph(EARLIER_VERSION, "warning")
+        if out_of_date := standing is Standing.OUT_OF_DATE:
             yield Paragraph(
                 "Out of date: the study's answers or questions have changed since this analysis.",
                 "warning",

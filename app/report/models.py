@@ -9,7 +9,8 @@ from app.report.forecasts import FORECASTS
 from app.report.networks import NETWORK_RUN
 from app.report.source import Source
 from app.services.analyses import outcome_of
-from app.services.model_runs import RunKind, Shown, out_of_date
+from app.services.fingerprints import EARLIER_VERSION, Standing
+from app.services.model_runs import RunKind, Shown, standing_of
 from app.store.tables import Analysis
 
 _KINDS: list[RunKind] = [
@@ -36,8 +37,11 @@ def model_runs(source: Source) -> Blocks:
 def _run(source: Source, kind: RunKind, analysis: Analysis) -> Blocks:
     outcome = outcome_of(source.db, source.staff, analysis)
     yield Heading(f"{kind.section}: {analysis.name}")
-    if out_of_date(source.db, source.study, source.record, analysis, kind):
+    standing = standing_of(source.db, source.study, source.record, analysis, kind)
+    if standing is Standing.OUT_OF_DATE:
         yield Paragraph("Out of date: the model or its inputs have changed since.", "warning")
+    elif standing is Standing.EARLIER_VERSION:
+        yield Paragraph(EARLIER_VERSION, "warning")
     settings = "".join(f" {name}: {value}." for name, value in outcome.settings)
     made = f"Run {moment(analysis.created_at)} UTC with Calibrant {analysis.version}."
     yield Paragraph(made + settings, "lead")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -14,15 +15,17 @@ from app.domain.people import alias
 from app.domain.record import Record
 from app.domain.table import Cell, Table
 from app.services import checks, runs
+from app.services.analysis_settings import AnalysisSettings, read_settings
 from app.services.bench import RESULT_TABLES, Bench, open_bench
 from app.services.changes import Staff, log
 from app.services.dependence import analyse_dependence, has_dependence
 from app.services.dependence_tables import DEPENDENCE_TABLES
+from app.services.fingerprints import Standing, answers_used, covers_inputs, fingerprint
 from app.services.record import names_for
 from app.services.runs import Outcome
 from app.store import analyses
 from app.store.engine import Db
-from app.store.tables import Analysis, Study, now
+from app.store.tables import Analysis, Json, Study, now
 
 # A run that has been silent for this long died with its server.
 _SILENCE = timedelta(minutes=2)
@@ -56,7 +59,6 @@ def store(
         author=staff.account.name,
         version=version("calibrant"),
         inputs=record.to_json(),
-        fingerprint=record.fingerprint,
         **columns,
     )
     db.add(analysis)
@@ -68,8 +70,46 @@ def store(
 def _store(db: Db, staff: Staff, bench: Bench, name: str, **columns: Any) -> Analysis:
     left_out = [*map(alias, sorted(bench.settings.experts_out)), *bench.results.settings.seeds_out]
     remark = f", excluding {', '.join(left_out)}" * bool(left_out)
-    settings = replace(bench.settings, scheme=bench.scheme).to_entries()
-    return store(db, staff, bench.record, name, remark, settings=settings, **columns)
+    settings = replace(bench.settings, scheme=bench.scheme)
+    columns["settings"] = settings.to_entries()
+    columns["fingerprint"] = _fingerprint(
+        columns["kind"], columns["options"], bench.record, settings
+    )
+    return store(db, staff, bench.record, name, remark, **columns)
+
+
+def _fingerprint(
+    kind: AnalysisKind, options: Json, record: Record, settings: AnalysisSettings
+) -> str:
+    if kind is AnalysisKind.SCORES:
+        dependence = (*record.of_method("dependence"), *record.of_method("dependence_seed"))
+        keys = {q.key for q in record.questions} | {q.key for q in dependence}
+        return fingerprint(answers_used(record, settings, keys, scored=True, consensus=True))
+    # A check scores pools on the seeds alone, but leaves out in turn anyone with an answer.
+    in_turn = record.numbers if options.get("leave_out") == "experts" else ()
+    experts = [number for number in in_turn if not settings.leaves_out(record, number)]
+    return fingerprint([answers_used(record, settings, (), scored=True), experts])
+
+
+def standing_of(analysis: Analysis, record: Record) -> Standing:
+    """`record` is today's. An earlier version may have made other numbers of the same answers."""
+    settings = stored_settings(analysis)
+    of = partial(_fingerprint, analysis.kind, analysis.options, settings=settings)
+    if covers_inputs(analysis.fingerprint):
+        stored, unchanged = analysis.fingerprint, Standing.UP_TO_DATE
+    else:
+        stored, unchanged = of(Record.from_json(analysis.inputs, {})), Standing.EARLIER_VERSION
+    return unchanged if stored == of(record) else Standing.OUT_OF_DATE
+
+
+def stored_settings(analysis: Analysis) -> AnalysisSettings:
+    """Earlier versions stored what was typed, even a wrong entry that they had no use for."""
+    try:
+        return read_settings(analysis.settings)
+    except Invalid as wrong:
+        return read_settings(
+            {n: v for n, v in analysis.settings.items() if n not in wrong.problems}
+        )
 
 
 def check_room(db: Db) -> None:
@@ -83,6 +123,7 @@ def save_scores(db: Db, staff: Staff, bench: Bench, entries: Entries) -> Analysi
     fields = Fields(entries)
     name = fields.text("name") or f"{SCHEME_LABELS[bench.scheme]} weights"
     fields.finish()
+    bench.pool()
     aliased = open_bench(replace(bench.record, names={}), bench.settings)
     tables = {title: RESULT_TABLES[title](aliased) for title in _SAVED_TABLES}
     if has_dependence(aliased.record):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 
 from app.domain.people import LinkKind, alias
-from app.domain.record import Record
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import expert_in
 from app.store import accounts, analyses, answers, erasure, group, preparation, sessions, studies
@@ -99,7 +98,6 @@ def _rename_subgroup(analysis: Analysis, old: str, new: str) -> None:
     if old in subgroups.values():
         pairs = [[number, new if name == old else name] for number, name in subgroups.items()]
         analysis.inputs = analysis.inputs | {"subgroups": pairs}
-        analysis.fingerprint = Record.from_json(analysis.inputs, {}).fingerprint
     if analysis.settings.get("subgroup") == old:
         analysis.settings = analysis.settings | {"subgroup": new}
         if analysis.result and "settings" in analysis.result:

@@ -1,18 +1,18 @@
 """Starting a stored run of a model, and telling when one is out of date."""
 
-import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Any
 
 from app.domain.analyses import AnalysisKind, AnalysisState
+from app.domain.errors import Refused
 from app.domain.forms import Entries
 from app.domain.record import Record
 from app.domain.table import Table
 from app.services import analyses, runs
 from app.services.analysis_settings import read_settings
 from app.services.changes import Staff
+from app.services.fingerprints import Standing, covers_inputs, fingerprint
 from app.services.record import record_for
 from app.store.engine import Db
 from app.store.tables import Analysis, Json, Study
@@ -30,22 +30,39 @@ class Shown:
     csv: str = ""
 
 
+def _everything(_db: Db, _study: Study, job: runs.Job) -> object:
+    return [job.model, job.record.fingerprint]
+
+
 @dataclass(frozen=True)
 class RunKind:
     """`work` is a module's own function, since another process imports it. `current` takes a
     run's options and gives its model as it stands now, or None if that is gone. `section` is the
-    heading in the report."""
+    heading in the report.
+
+    `inputs` gives all that the results rest on and that can change afterwards, and no more. It is
+    handed the run's options and settings, with the model and the answers as they stand now. The
+    run is up to date for as long as it gives the same.
+    """
 
     kind: AnalysisKind
     section: str
     work: runs.Work
     current: Callable[[Db, Study, Json], Json | None]
     show: Callable[[runs.Outcome], Iterable[Shown]]
+    inputs: Callable[[Db, Study, runs.Job], object] = _everything
     uses_answers: bool = True
 
 
-def _digest(model: Json | None) -> str:
-    return sha256(json.dumps(model, sort_keys=True).encode()).hexdigest()
+def _fingerprint(db: Db, study: Study, kind: RunKind, job: runs.Job) -> str:
+    try:
+        return fingerprint(kind.inputs(db, study, job))
+    except Refused as refusal:
+        return fingerprint(str(refusal))
+
+
+def _answers_for(kind: RunKind, record: Record) -> Record:
+    return record if kind.uses_answers else Record((), (), {}, (), {})
 
 
 def start_run(
@@ -61,27 +78,36 @@ def start_run(
     which model it is, by no database id, and hold any `random_seed`."""
     analyses.check_room(db)
     model = kind.current(db, staff.study, options)
-    record = record_for(db, staff) if kind.uses_answers else Record((), (), {}, (), {})
+    chosen = read_settings(settings if kind.uses_answers else {})
+    job = runs.Job(_answers_for(kind, record_for(db, staff)), chosen, options, model or {})
     analysis = analyses.store(
         db,
         staff,
-        record,
+        job.record,
         name,
         kind=kind.kind,
         state=AnalysisState.RUNNING,
-        settings=read_settings(settings).to_entries(),
-        options=options | {"model_fingerprint": _digest(model)},
+        settings=chosen.to_entries(),
+        options=options,
         model=model,
+        fingerprint=_fingerprint(db, staff.study, kind, job),
     )
     runs.launch(database_url, analysis.id, kind.work)
     return analysis
 
 
-def out_of_date(
+def standing_of(
     db: Db, study: Study, record: Record, analysis: Analysis, kind: RunKind | None
-) -> bool:
-    if (kind is None or kind.uses_answers) and analysis.fingerprint != record.fingerprint:
-        return True
-    return kind is not None and analysis.options["model_fingerprint"] != _digest(
-        kind.current(db, study, analysis.options)
-    )
+) -> Standing:
+    """Of a run or, with no `kind`, of a stored analysis. `record` is today's."""
+    if kind is None:
+        return analyses.standing_of(analysis, record)
+    if not covers_inputs(analysis.fingerprint):
+        return Standing.EARLIER_VERSION
+    model = kind.current(db, study, analysis.options)
+    if model is None:
+        return Standing.OUT_OF_DATE
+    settings = read_settings(analysis.settings)
+    job = runs.Job(_answers_for(kind, record), settings, analysis.options, model)
+    same = analysis.fingerprint == _fingerprint(db, study, kind, job)
+    return Standing.UP_TO_DATE if same else Standing.OUT_OF_DATE

@@ -1,6 +1,7 @@
 """The analyst's settings in a page's address, as the page states them and hands them on."""
 
 from dataclasses import dataclass
+from textwrap import shorten
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from fastapi import Request
@@ -10,6 +11,16 @@ from app.domain.people import alias
 from app.services.analysis_settings import AnalysisSettings, read_settings, setting_entries
 from app.services.record import names_for
 from app.store.engine import Db
+
+_LONGEST_ENDING = 60
+
+
+def file_name(name: str, settings: AnalysisSettings) -> str:
+    """`name`, ending in how the settings differ from the defaults. A line about them inside a CSV
+    file would trip the programs that read it."""
+    changes = settings.changes(lambda number: alias(number).removeprefix("Expert "))
+    ending = "".join(f" {title.lower()} {value}" for title, value in changes)
+    return f"{name} {shorten(ending, _LONGEST_ENDING, placeholder=' and more')}".strip()
 
 
 @dataclass(frozen=True)

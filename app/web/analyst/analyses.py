@@ -13,7 +13,8 @@ from app.report.models import RUN_KINDS
 from app.services import analyses
 from app.services.bench import describe_settings
 from app.services.changes import Staff
-from app.services.model_runs import out_of_date
+from app.services.fingerprints import EARLIER_VERSION, Standing
+from app.services.model_runs import standing_of
 from app.services.record import record_for
 from app.services.studies import note_export
 from app.store import analyses as stored
@@ -40,15 +41,15 @@ def _url(analysis: Analysis) -> str:
     return f"/studies/{analysis.study_id}/analyses/{analysis.id}"
 
 
-def _out_of_date(db: Db, staff: Staff, analysis: Analysis) -> bool:
+def _standing(db: Db, staff: Staff, analysis: Analysis) -> Standing:
     kind = RUN_KINDS.get(analysis.kind)
-    return out_of_date(db, staff.study, record_for(db, staff), analysis, kind)
+    return standing_of(db, staff.study, record_for(db, staff), analysis, kind)
 
 
 def listed_runs(
     db: Db, staff: Staff, runs: Sequence[Analysis]
-) -> list[tuple[Analysis, AnalysisState, bool]]:
-    return [(run, analyses.state_of(run), _out_of_date(db, staff, run)) for run in runs]
+) -> list[tuple[Analysis, AnalysisState, Standing]]:
+    return [(run, analyses.state_of(run), _standing(db, staff, run)) for run in runs]
 
 
 def _listing(db: Db, staff: Staff, asked: Asked) -> dict[str, Any]:
@@ -98,8 +99,9 @@ def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Store
         figure=draw(outcome) if draw and outcome else None,
         of_model=kind is not None,
         shown=list(kind.show(outcome)) if kind and outcome else [],
-        out_of_date=_out_of_date(db, staff, analysis),
-        settings_query=urlencode(analysis.settings),
+        standing=_standing(db, staff, analysis),
+        earlier_version=EARLIER_VERSION,
+        settings_query=urlencode(analyses.stored_settings(analysis).to_entries()),
     )
 
 

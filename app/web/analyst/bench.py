@@ -17,6 +17,7 @@ from app.services.bench import Bench, open_bench
 from app.services.record import record_for
 from app.store.tables import Analysis
 from app.web.access import Member
+from app.web.carried import file_name
 from app.web.rendering import fragment, page, problems_of
 from app.web.site import DbHandle, whole
 
@@ -35,6 +36,11 @@ class Asked:
 
     def bench(self) -> Bench:
         return open_bench(self.record, self.settings)
+
+    def file_name(self, name: str, *, under_settings: bool = True) -> str:
+        """`name`, ending in which answers and settings the file holds."""
+        name += f" of analysis {self.frozen.id}" if self.frozen else ""
+        return file_name(name, self.settings) if under_settings else name
 
     def carried(self, **more: str) -> dict[str, str]:
         """What takes these settings to another page or a download."""
