@@ -41,6 +41,7 @@ from app.stats.fitting import FAMILIES
 from app.store.tables import Expert
 from app.web.access import set_cookie
 from app.web.assets import static_url
+from app.web.carried import Carried
 from app.web.site import base_url, only_this_machine
 
 _NOTICE_COOKIE = "calibrant-notice"
@@ -152,6 +153,7 @@ def fragment(request: Request, template: str, status: int = 200, /, **context: A
         "entries": {},
         "problems": {},
         "notice": None,
+        "carried": Carried(request),
     }
     return HTMLResponse(_templates.get_template(template).render(known | context), status)
 
@@ -179,7 +181,7 @@ def form_again(
 
 
 def redirect(request: Request, url: str, notice: str = "", *, kind: str = "ok") -> Response:
-    response = RedirectResponse(url, 303)
+    response = RedirectResponse(Carried(request).to(url), 303)
     if notice:
         set_cookie(request, response, _NOTICE_COOKIE, quote(f"{kind}:{notice[:400]}"), 60)
     return response
