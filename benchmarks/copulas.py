@@ -23,11 +23,12 @@ from app.domain.marginal import Marginal
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
 from app.stats.copulas import (
+    CURVE_LEVELS,
     FAMILIES,
     Answers,
     Copula,
     copula_from_spearman,
-    feedback,
+    fit_answers,
     fit_pairs,
     joint_sample,
     score_experts,
@@ -38,6 +39,8 @@ from app.web.rendering import to_json
 
 TARGET = 3
 ANSWERS = [(0.9, 0.42), (0.746, 0.389), (0.659, 0.549), (0.652, 0.407), (0.5, 0.9), (0.3, 0.01)]
+# Every suggested family misses this middle answer, so every copula is adjusted.
+STEP = 0.92
 LEVELS = np.array([0.5, 0.95])
 DIAGONAL = np.asfortranarray(np.column_stack([LEVELS, LEVELS]))
 SEARCHES = [
@@ -52,9 +55,9 @@ SEARCHES = [
 FRESH = """
 import json, time, scipy.special
 marks = [time.perf_counter()]
-from app.stats.copulas import Answers, feedback
+from app.stats.copulas import Answers, fit_answers
 marks.append(time.perf_counter())
-feedback(Answers(0.746, 0.389))
+fit_answers(Answers(0.746, 0.389, 0.85)).faithful.scatter()
 print(json.dumps([*marks, time.perf_counter()]))
 """
 
@@ -73,7 +76,9 @@ def distance(parameter: float, copula: pv.Bicop, rest: list, stated: np.ndarray)
 
 
 def whole_feedback(median: float, tail: float) -> None:
-    feedback(Answers(median, tail))
+    copula = fit_answers(Answers(median, tail, STEP)).faithful
+    copula.scatter()
+    copula.exceedance(CURVE_LEVELS)
 
 
 def uniform(name: str) -> dict:
@@ -90,7 +95,7 @@ def whole_response(median: float, tail: float) -> None:
     entries = {
         "accepted": "yes",
         "median": f"{100 * median:g}",
-        "step": "95",
+        "step": f"{100 * STEP:g}",
         "tail": f"{100 * tail:g}",
     }
     response = feedback_json(entries, PROMPT, None)
@@ -99,7 +104,7 @@ def whole_response(median: float, tail: float) -> None:
 
 
 def with_measures(median: float, tail: float) -> list[tuple[float, float, float]]:
-    copulas = [candidate.copula for candidate in feedback(Answers(median, tail)).fit.ranked]
+    copulas = [candidate.copula for candidate in fit_answers(Answers(median, tail)).ranked]
     return [(c.spearman, c.kendall, c.upper_tail) for c in copulas]
 
 
@@ -131,9 +136,10 @@ def time_analysis() -> None:
         print(f"Fit to {rows:,} pairs: {seconds(partial(fit_pairs, *data.T)):.2f} s")
     chain = [(k, k + 1, copula) for k, copula in enumerate(references[:7])]
     loops = [(i, j, references[0]) for i, j in list(combinations(range(8), 2))[1:]]
-    for route, links in (("vine", chain), ("gaussian", loops)):
+    adjusted = [(k, k + 1, fit_answers(Answers(0.694, 0.311, 0.744)).faithful) for k in range(7)]
+    for route, links in (("families", chain), ("adjusted", adjusted), ("loops", loops)):
         tracemalloc.start()
-        took = seconds(partial(joint_sample, 8, links, 1_000_000, rng))
+        took = seconds(partial(joint_sample, rng.spawn(8), links, 1_000_000))
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         print(f"1,000,000 draws of 8 (64 MB), {route}: {took:.2f} s, peak {peak:.0f} MB")

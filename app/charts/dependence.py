@@ -22,7 +22,7 @@ from app.charts.figure import (
 from app.domain.marginal import Marginal
 from app.domain.quantity import Quantity
 from app.domain.statement import widened
-from app.stats.copulas import CURVE_LEVELS, Copula
+from app.stats.copulas import CURVE_LEVELS, AnyCopula
 from app.stats.distributions import Floats
 
 
@@ -32,7 +32,7 @@ class Exceedance:
 
     label: str
     colour: str
-    copula: Copula
+    copula: AnyCopula
     answers: Sequence[tuple[float, float]]
     bold: bool = False
     dash: str = "solid"

@@ -8,14 +8,15 @@ from app.services.dependence import Pair, View, stated_points
 _DASHES = {"equal": "dash", "classical": "dashdot", "dependence": "solid"}
 
 
-def _curve(view: View, dash: str = "solid") -> Exceedance:
+def _curve(view: View, plain: bool, dash: str = "solid") -> Exceedance:
     pool = view.number is None
     colour = INK if view.number is None else series_colour(view.number)
     points = stated_points(view.answers)
-    return Exceedance(view.name, colour, view.fit.shown.copula, points, pool, dash)
+    copula = view.fit.shown.copula if plain else view.fit.faithful
+    return Exceedance(view.name, colour, copula, points, pool, dash)
 
 
-def pair_figure(pair: Pair) -> Figure:
-    curves = [_curve(view) for view in pair.experts if len(pair.experts) <= MOST_CURVES]
-    curves += [_curve(view, _DASHES[name]) for name, view in pair.pools.items()]
+def pair_figure(pair: Pair, *, plain: bool = False) -> Figure:
+    curves = [_curve(view, plain) for view in pair.experts if len(pair.experts) <= MOST_CURVES]
+    curves += [_curve(view, plain, _DASHES[name]) for name, view in pair.pools.items()]
     return exceedance_figure(curves, 420)

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 _COLUMNS = (
     *("family", "parameter", "df", "spearman", "kendall", "upper_tail", "distance"),
-    *("rotation", "status"),
+    *("rotation", "status", "p_median", "family_median", "p_tail", "family_tail"),
+    *("p_further", "family_further", "family_step"),
 )
 
 
@@ -78,11 +79,17 @@ def _note(fit: "CopulaFit", asked_further: bool) -> str:
 
 
 def _table(fit: "CopulaFit") -> Table:
+    from app.stats.copulas import implied
+
+    stated = fit.answers.stated
     first = [fit.shown] if fit.fits else []
     rows = []
     for candidate in [*first, *(other for other in fit.ranked if other not in first)]:
         c = candidate.copula
         status = "suggested" if candidate in first else "tied" if candidate in fit.tied else ""
         measures = c.spearman, c.kendall, c.upper_tail, candidate.distance
-        rows.append((c.family, c.parameter, c.df, *measures, c.rotation, status))
+        beside = zip((said.chance for said in stated), implied(c, stated), strict=True)
+        chances: list[float | None] = [chance for both in beside for chance in both]
+        chances += [None, None] * (not fit.answers.further) + [float(c.exceedance(0.95, 0.5))]
+        rows.append((c.family, c.parameter, c.df, *measures, c.rotation, status, *chances))
     return Table(_COLUMNS, rows)

@@ -55,9 +55,12 @@ class Marginal:
         return cls(**stored | points)
 
     @property
-    def identity(self) -> str:
-        """Marginals with the same identity, in different pairs, are one quantity."""
-        return self.source or " ".join(self.name.casefold().split())
+    def identity(self) -> tuple[str, ...]:
+        """Marginals with the same identity, in different pairs, are one quantity. It also names
+        their random stream."""
+        if self.source:
+            return (self.source,)
+        return "typed in", " ".join(self.name.casefold().split())
 
     @cached_property
     def distribution(self) -> Stated:

@@ -1,10 +1,14 @@
 """The section on dependence: scores, copulas, curves and scenario maps."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from app.charts.pair import pair_figure
 from app.domain.document import Heading, Paragraph
+from app.domain.errors import Refused
 from app.domain.limits import MAX_REPORT_ROWS
 from app.domain.scenarios import EFFECTS, Scenario
-from app.domain.table import Cell
+from app.domain.table import Cell, Table
 from app.report.blocks import Blocks, figures, notes, number, percent, picture, table
 from app.report.source import Source
 from app.services.dependence import (
@@ -16,7 +20,8 @@ from app.services.dependence import (
     reference_copula,
 )
 from app.services.dependence_tables import scores_table, weights_table
-from app.stats.copulas import Copula
+from app.services.joint import draw_joint
+from app.stats.copulas import Copula, implied
 
 _SCENARIO = ["Early sign", "Raises the first by", "Effect on the second", "In the extreme too"]
 
@@ -27,13 +32,16 @@ def dependence(source: Source) -> Blocks:
     results = analyse_dependence(source.record, source.entries)
     yield Paragraph(
         "Experts gave the chance that one quantity is high, given that another is. A copula is "
-        "fitted to those chances. A pool is the weighted mean of the chances, then fitted."
+        "fitted to those chances. A pool is the weighted mean of the chances, then fitted. Where "
+        "the closest family misses a chance by over 2 points, it is adjusted to the nearest "
+        "copula, in relative information, that meets them all."
     )
     yield from _scores(source, results)
     yield from notes(results.notes)
     for pair in results.pairs:
         if pair.experts:
             yield from _pair(source, pair)
+    yield from _joint_sample(results)
 
 
 def _scores(source: Source, results: DependenceResults) -> Blocks:
@@ -69,12 +77,55 @@ def _named(copula: Copula) -> str:
     return f"{copula.label} ({number(copula.parameter, 3)})"
 
 
-def _view_row(view: View) -> list[Cell]:
-    given, copula = view.answers, view.fit.suggested
-    row: list[Cell] = [view.name, *map(percent, (given.median, given.step, given.tail))]
-    if copula is None:
-        return [*row, "No family fits", None, None]
-    return [*row, _named(copula), f"{copula.spearman:.2f}", f"{copula.upper_tail:.2f}"]
+def _view_rows(view: View) -> list[list[Cell]]:
+    """What was stated, then the copula that is used and, if that is adjusted, the plain family."""
+    stated, used, family = view.answers.stated, view.fit.faithful, view.fit.shown.copula
+
+    def row(label: str, chances: Sequence[float], *measures: float) -> list[Cell]:
+        cells = [*(percent(round(p, 3)) for p in chances), *[""] * (4 - len(chances))]
+        cells += [*(f"{value:.2f}" for value in measures), *[""] * (2 - len(measures))]
+        return [view.name if label == "Stated" else "", label, *cells]
+
+    rows = [row("Stated", [said.chance for said in stated])]
+    name = _named(family)
+    if used != family:
+        rows.append(row(used.label, implied(used, stated), used.spearman))
+        name += ", unadjusted" if view.fit.fits else ", unadjusted: no family fits"
+    return [*rows, row(name, implied(family, stated), family.spearman, family.upper_tail)]
+
+
+def _joint_sample(results: DependenceResults) -> Blocks:
+    pairs, scheme = [pair for pair in results.pairs if pair.experts], results.usual_pool
+    if not pairs or scheme not in results.weights:
+        return
+    yield Heading("The joint sample")
+    try:
+        joint = draw_joint(pairs, scheme, 1, 1)
+    except Refused as refusal:
+        yield Paragraph(f"There is no joint sample of all the pairs. {refusal}", "warning")
+        return
+    shown = shown_chances(joint.chances)
+    yield from table(
+        f"The chances in the joint sample, under {results.pool_labels[scheme].lower()}",
+        [*shown.columns[:-2], *figures(*shown.columns[-2:])],
+        shown.rows,
+        "joint-chances.csv",
+    )
+    yield from notes([*joint.link_notes, *joint.quantity_notes])
+
+
+def shown_chances(chances: Table) -> Table:
+    """A joint sample's chances, as a page or the report prints them."""
+    rows: list[list[Cell]] = [
+        [
+            f"{key}{' (on a loop)' * (looped == 'yes')}",
+            f"{outcome}, given {given}",
+            percent(stated),
+            percent(round(cast(float, sampled), 3)),
+        ]
+        for key, given, outcome, stated, sampled, _, _, looped in chances.rows
+    ]
+    return Table(["Pair", "Chance of", "Stated", "In the sample"], rows)
 
 
 def _pair(source: Source, pair: Pair) -> Blocks:
@@ -86,21 +137,22 @@ def _pair(source: Source, pair: Pair) -> Blocks:
             f"95th percentile {marginal.thresholds[0.95]} ({origin})."
         )
     # Each row takes a fit, so those of a large panel are not made at all.
-    each = pair.key in source.listed and len(pair.views) <= MAX_REPORT_ROWS
+    each = pair.key in source.listed and 3 * len(pair.views) <= MAX_REPORT_ROWS
     yield from table(
         f"Chances and copulas for {pair.key}",
         [
             "Expert or pool",
-            *figures("Median", "Step", "Tail"),
-            "Copula (parameter)",
-            *figures("Spearman", "Upper tail"),
+            "Stated, or copula (parameter)",
+            *figures("Median", "Step", "Tail", "Further", "Spearman", "Upper tail"),
         ],
-        [_view_row(view) for view in (pair.views if each else pair.pools.values())],
+        [r for view in (pair.views if each else pair.pools.values()) for r in _view_rows(view)],
     )
     yield Paragraph(
         "Median: the chance that the second is above its median, if the first is above its own. "
         "Step: the same, if the first is above its 95th percentile. Tail: the chance that the "
         "second is then above its 95th percentile too."
+        + " Further: as for the tail, at the 75th or 90th percentile."
+        * any(view.answers.further for view in pair.views)
         + " Each expert's copula and scenarios are in dependence.csv and scenarios.csv."
         * (not each),
         "note",
@@ -108,7 +160,7 @@ def _pair(source: Source, pair: Pair) -> Blocks:
     if pair.key in source.drawn:
         yield picture(
             f"The chance that {pair.y.name} passes a percentile, given that {pair.x.name} passes "
-            "the same one. Dots are answers; a curve that misses them is only the closest family.",
+            "the same one. Dots are answers.",
             pair_figure(pair),
         )
     if each:

@@ -12,6 +12,7 @@ from app.domain.limits import MAX_DECISION_MODELS, MAX_MODEL_DRAWS, MIN_DRAWS
 from app.domain.numbers import parse_amount
 from app.domain.population import POPULATION_FIELDS, read_population
 from app.services.changes import Staff, changing, log
+from app.services.dependence import COPULA_LABELS
 from app.services.pools import POOL_KINDS
 from app.services.record import read_ledger, record_for, records_by_method
 from app.services.steps import steps_of
@@ -19,7 +20,7 @@ from app.store.decision_models import decision_models, model_by_key
 from app.store.engine import Db
 from app.store.tables import DecisionModel, Json, Study
 
-_SETTINGS = ("threshold", "draws", "random_seed", "scheme", "pooling", "compare")
+_SETTINGS = ("threshold", "draws", "random_seed", "scheme", "pooling", "copula", "compare")
 _PAIR_OUT = "ignore-"
 
 
@@ -68,6 +69,7 @@ def run_options(kind: AnalysisKind, entries: Entries) -> Json:
     if kind is AnalysisKind.FORMULAS:
         fields.choice("scheme", SCHEME_LABELS, "equal")
         options["pooling"] = fields.choice("pooling", {k: k for k in POOL_KINDS}, "fitted")
+        options["copula"] = fields.choice("copula", {k: k for k in COPULA_LABELS}, "faithful")
         options["compare"] = bool(fields.raw("compare"))
         options["pairs_out"] = [n[len(_PAIR_OUT) :] for n in entries if n.startswith(_PAIR_OUT)]
     fields.finish()

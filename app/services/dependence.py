@@ -15,9 +15,11 @@ from app.domain.record import OtherQuestion, Record
 from app.services.bench import is_left_out, open_bench, read_share
 from app.services.scoring_settings import listed
 from app.stats import copulas
-from app.stats.copulas import Answers, Copula, CopulaFit, DependenceScores, Unusable
+from app.stats.copulas import Answers, AnyCopula, Copula, CopulaFit, DependenceScores, Unusable
 
 Weights = Mapping[int, float]
+
+COPULA_LABELS = {"faithful": "Meets every answer", "family": "Plain family"}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class View:
     @cached_property
     def fit(self) -> CopulaFit:
         return copulas.fit_answers(self.answers)
+
+    def copula(self, plain: bool) -> AnyCopula | None:
+        """The one that meets every answer or, if `plain`, the suggested family where one fits."""
+        return self.fit.suggested if plain else self.fit.faithful
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,8 @@ class Pair:
 @dataclass(frozen=True)
 class DependenceResults:
     """Experts are known by their alias `numbers`, which give the rows of `scores`. `weights` has
-    "equal", and "classical" and "dependence" where they can be formed."""
+    "equal", and "classical" and "dependence" where they can be formed. `missing_pools` says why
+    one cannot."""
 
     record: Record
     numbers: tuple[int, ...]
@@ -61,8 +68,20 @@ class DependenceResults:
     scores: DependenceScores | None
     weights: Mapping[str, Weights]
     pool_labels: Mapping[str, str]
+    missing_pools: Mapping[str, str]
     pairs: tuple[Pair, ...]
-    notes: tuple[str, ...]
+
+    @property
+    def notes(self) -> list[str]:
+        unknown = [s.key for s in self.record.of_method("dependence_seed") if not s.reference]
+        unscored = f"Dependence seeds with no reference yet are not scored: {listed(unknown)}."
+        return [*[unscored] * bool(unknown), *self.missing_pools.values()]
+
+    @property
+    def usual_pool(self) -> str:
+        """Dependence weights once anyone has a score, even if the cut-off then leaves nobody."""
+        scored = self.scores is not None and np.isfinite(self.scores.mean).any()
+        return "dependence" if scored else "equal"
 
     def pair(self, key: str) -> Pair:
         for pair in self.pairs:
@@ -83,7 +102,7 @@ def reference_copula(seed: OtherQuestion) -> Copula:
 
 def stated_points(answers: Answers) -> list[tuple[float, float]]:
     """The answers that lie on the exceedance curve: the median's, the tail's and any further."""
-    return [(0.5, answers.median), (0.95, answers.tail), *filter(None, [answers.further])]
+    return [(u, chance) for u, v, chance in answers.stated if u == v]
 
 
 def pooled_answers(given: Sequence[Answers], weights: Sequence[float]) -> Answers:
@@ -104,6 +123,11 @@ def pooled_answers(given: Sequence[Answers], weights: Sequence[float]) -> Answer
     )
 
 
+def is_plain(fields: Fields) -> bool:
+    """Whether the plain family is asked for, in place of the copula that meets every answer."""
+    return fields.choice("copula", {name: name == "family" for name in COPULA_LABELS}, "faithful")
+
+
 def _read_cutoff(entries: Entries) -> float:
     fields = Fields(entries)
     cutoff = fields.value("dependence_cutoff", read_share) or 0.0
@@ -113,7 +137,7 @@ def _read_cutoff(entries: Entries) -> float:
     return cutoff
 
 
-def _classical(record: Record, entries: Entries, notes: list[str]) -> tuple[Weights, str]:
+def _classical(record: Record, entries: Entries) -> tuple[Weights, str]:
     """Item weights belong to single questions, so a pair takes the global ones in their place."""
     try:
         bench = open_bench(record, entries)
@@ -122,10 +146,7 @@ def _classical(record: Record, entries: Entries, notes: list[str]) -> tuple[Weig
     except Invalid:
         raise
     except Refused:
-        notes.append(
-            "There is no Classical Model pool: its weights need answers to ordinary seeds."
-        )
-        return {}, ""
+        return {}, "Classical Model"
     label = f"Classical Model ({SCHEME_LABELS[scheme].lower()})"
     return dict(zip(record.numbers, weights, strict=True)), label
 
@@ -143,27 +164,28 @@ def analyse_dependence(record: Record, entries: Entries) -> DependenceResults:
     answering = {number for question in (*asked, *every_seed) for number in question.answers}
     numbers = tuple(n for n in sorted(answering) if not is_left_out(entries, record, n))
     seeds = tuple(seed for seed in every_seed if seed.reference)
-    notes = []
-    if unknown := [seed.key for seed in every_seed if not seed.reference]:
-        notes.append(f"Dependence seeds with no reference yet are not scored: {listed(unknown)}.")
-
+    missing = {}
     weights: dict[str, Weights] = {"equal": {number: 1 / len(numbers) for number in numbers}}
-    classical, classical_label = _classical(record, entries, notes)
+    classical, classical_label = _classical(record, entries)
     if total := sum(classical.get(number, 0) for number in numbers):
         weights["classical"] = {number: classical.get(number, 0) / total for number in numbers}
+    else:
+        missing["classical"] = (
+            "There is no Classical Model pool: no expert here has weight from ordinary seeds."
+        )
     scores = _score(seeds, numbers)
     try:
         earned = copulas.dependence_weights(scores.mean if scores else [np.nan], cutoff)
         weights["dependence"] = dict(zip(numbers, earned.tolist(), strict=True))
     except Unusable as reason:
-        notes.append(f"There is no dependence-weighted pool. {reason}")
+        missing["dependence"] = f"There is no dependence-weighted pool. {reason}"
     labels = {
         "equal": "Equal weights",
         "classical": classical_label,
         "dependence": "Dependence weights",
     }
     pairs = tuple(_pair(question, record, numbers, weights, labels) for question in asked)
-    return DependenceResults(record, numbers, seeds, scores, weights, labels, pairs, tuple(notes))
+    return DependenceResults(record, numbers, seeds, scores, weights, labels, missing, pairs)
 
 
 def _pair(

@@ -1,17 +1,27 @@
 """The analysis of dependence as tables."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from app.domain.table import Cell, Table
-from app.services.dependence import DependenceResults, Pair, View, reference_copula
-from app.stats.copulas import CURVE_LEVELS, Copula
+from app.services.dependence import DependenceResults, Pair, View, reference_copula, stated_points
+from app.stats.copulas import CURVE_LEVELS, Answers, AnyCopula, Copula, implied
 
 _WHO = ("name", "kind", "question")
 _COPULA = ("family", "rotation", "parameter", "df", "spearman", "kendall", "upper_tail")
+CHANCES = ("median", "step", "tail", "further")
+_BY_FAMILY = tuple(f"family_{name}" for name in CHANCES)
 
 
 def _copula_cells(copula: Copula | None) -> list[Cell]:
     return [getattr(copula, name) if copula else None for name in _COPULA]
+
+
+def _chance_cells(chances: Sequence[Cell]) -> list[Cell]:
+    return [*chances, *[None] * (len(CHANCES) - len(chances))]
+
+
+def _implied_cells(copula: AnyCopula | None, answers: Answers) -> list[Cell]:
+    return _chance_cells(implied(copula, answers.stated) if copula else [])
 
 
 def _views(results: DependenceResults) -> Iterator[tuple[list[Cell], View]]:
@@ -23,36 +33,45 @@ def _views(results: DependenceResults) -> Iterator[tuple[list[Cell], View]]:
 
 
 def views_table(results: DependenceResults) -> Table:
-    """The copula is blank where no family fits."""
+    """What was stated, the suggested family and what it gives, then what the default copula gives.
+    The family is blank where none fits."""
     rows = []
     for who, view in _views(results):
         answers, fit = view.answers, view.fit
         given = [answers.median, answers.step, answers.tail, *(answers.further or (None, None))]
-        rows.append([*who, *given, *_copula_cells(fit.suggested), fit.shown.distance])
-    given_columns = ("p_median", "p_step", "p_tail", "further_level", "p_further")
-    return Table((*_WHO, *given_columns, *_COPULA, "distance"), rows)
+        row = [*who, *given, *_copula_cells(fit.suggested), fit.shown.distance]
+        row += _implied_cells(fit.suggested, answers)
+        row += ["no" if fit.faithful == fit.shown.copula else "yes"]
+        rows.append([*row, *_implied_cells(fit.faithful, answers), fit.faithful.spearman])
+    stated = ("p_median", "p_step", "p_tail", "further_level", "p_further")
+    faithful = (f"implied_{name}" for name in (*CHANCES, "spearman"))
+    return Table((*_WHO, *stated, *_COPULA, "distance", *_BY_FAMILY, "adjusted", *faithful), rows)
 
 
 def families_table(results: DependenceResults) -> Table:
     rows: list[list[Cell]] = []
     for who, view in _views(results):
+        stated = _chance_cells([said.chance for said in view.answers.stated])
         for rank, each in enumerate(view.fit.ranked, start=1):
             status = "tied" if each in view.fit.tied else ""
             status = "suggested" if each.copula == view.fit.suggested else status
-            rows.append([*who, rank, *_copula_cells(each.copula), each.distance, status])
-    return Table((*_WHO, "rank", *_COPULA, "distance", "status"), rows)
+            row = [*who, rank, *_copula_cells(each.copula), each.distance, status]
+            rows.append([*row, *stated, *_implied_cells(each.copula, view.answers)])
+    chances = (*(f"p_{name}" for name in CHANCES), *_BY_FAMILY)
+    return Table((*_WHO, "rank", *_COPULA, "distance", "status", *chances), rows)
 
 
 def curves_table(results: DependenceResults) -> Table:
-    rows = [
-        [*who, level, chance]
-        for who, view in _views(results)
-        if view.fit.suggested
-        for level, chance in zip(
-            CURVE_LEVELS.tolist(), view.fit.suggested.exceedance(CURVE_LEVELS).tolist(), strict=True
-        )
-    ]
-    return Table((*_WHO, "level", "exceedance"), rows)
+    rows: list[list[Cell]] = []
+    levels = CURVE_LEVELS.tolist()
+    for who, view in _views(results):
+        curves = [
+            copula.exceedance(CURVE_LEVELS).tolist() if copula else [None] * len(levels)
+            for copula in (view.fit.faithful, view.fit.suggested)
+        ]
+        stated = dict(stated_points(view.answers))
+        rows += [[*who, u, *at, stated.get(u)] for u, *at in zip(levels, *curves, strict=True)]
+    return Table((*_WHO, "level", "exceedance", "family_exceedance", "stated"), rows)
 
 
 def scores_table(results: DependenceResults) -> Table:
@@ -119,12 +138,12 @@ def scenarios_table(results: DependenceResults) -> Table:
     return Table(("expert", "question", "trigger", "cause", "effect", "path", "in_the_tail"), rows)
 
 
-def thresholds_table(pair: Pair, x: float, y: float) -> Table:
+def thresholds_table(pair: Pair, x: float, y: float, *, plain: bool) -> Table:
     """The chance that both quantities pass their thresholds, beside that under independence."""
     u, v = float(pair.x.distribution.cdf(x)), float(pair.y.distribution.cdf(y))
     rows: list[list[Cell]] = []
     for view in (*pair.pools.values(), *pair.experts):
-        copula = view.fit.suggested
+        copula = view.copula(plain)
         both = float(copula.both_above(u, v)) if copula else None
         rows.append([view.name, x, y, 1 - u, 1 - v, both, (1 - u) * (1 - v)])
     return Table(("name", "x", "y", "x_above", "y_above", "both_above", "if_independent"), rows)

@@ -13,6 +13,7 @@ from app.domain.limits import MAX_MAGNITUDE
 from app.domain.simulations import Simulations
 from app.stats.distributions import Floats
 from app.stats.operations import OPERATIONS, QUANTILES
+from app.stats.streams import stream
 
 # A level of exactly 0 or 1 would be an infinite value.
 EDGE = 1e-12
@@ -27,19 +28,18 @@ class Luck:
     seed: int
     _known: dict[tuple[object, ...], Floats] = field(default_factory=dict)
 
-    def levels(self, name: str) -> Floats:
-        rng = np.random.default_rng([self.seed, *name.encode()])
-        return np.clip(rng.random(self.draws), EDGE, 1 - EDGE)
+    def levels(self, *names: str) -> Floats:
+        return np.clip(stream(self.seed, *names).random(self.draws), EDGE, 1 - EDGE)
 
-    def draw(self, name: str, distribution: str, arguments: list[Floats]) -> Floats:
+    def draw(self, names: tuple[str, ...], distribution: str, arguments: list[Floats]) -> Floats:
         quantile, allowed, rule = QUANTILES[distribution]
         if not np.all(allowed(*arguments)):
             raise Refused(f"{distribution} needs {rule}.")
         if any(argument.ndim for argument in arguments):
-            return np.asarray(quantile(self.levels(name), *arguments))
-        key = (name, distribution, *map(float, arguments))
+            return np.asarray(quantile(self.levels(*names), *arguments))
+        key = (names, distribution, *map(float, arguments))
         if key not in self._known:
-            self._known[key] = quantile(self.levels(name), *arguments)
+            self._known[key] = quantile(self.levels(*names), *arguments)
         return self._known[key]
 
 
@@ -70,7 +70,7 @@ def simulate(
 
 
 def _line(line: Line, option: str, values: Mapping[str | Elicited, Floats], luck: Luck) -> Floats:
-    stream = f"{line.name} of {'all' if line.field == SHARED else f'“{option}”'}"
+    names = ("formula", "" if line.field == SHARED else option, line.name)
 
     def value(expression: Expression) -> Floats:
         if isinstance(expression, float):
@@ -81,7 +81,7 @@ def _line(line: Line, option: str, values: Mapping[str | Elicited, Floats], luck
         if name == "/":
             _refuse_where(arguments[1] == 0, "it divides by zero")
         if name in QUANTILES:
-            result = luck.draw(stream, name, arguments)
+            result = luck.draw(names, name, arguments)
         else:
             result = np.asarray(OPERATIONS[name](*arguments))
         _refuse_where(np.isnan(result), f"{name} has no value")

@@ -16,11 +16,11 @@ from app.domain.record import Record
 from app.domain.simulations import Simulations
 from app.domain.table import Cell, Table
 from app.services.bench import Bench
-from app.services.dependence import Pair, analyse_dependence, has_dependence
+from app.services.dependence import COPULA_LABELS, Pair, analyse_dependence, has_dependence
 from app.services.formula_draws import EDGE, Luck, simulate
 from app.services.information import information_outcome
 from app.services.inputs import InputChoice, input_distribution, methods_used
-from app.services.joint import joint_levels
+from app.services.joint import Joint, draw_joint
 from app.services.pools import POOL_KINDS
 from app.services.runs import Job, Outcome, Progress
 from app.services.scoring_settings import listed
@@ -48,7 +48,9 @@ def _with_answers(job: Job, model: FormulaModel, luck: Luck, progress: Progress)
     if not job.record.statements:
         raise Refused("The model uses elicited quantities, but nobody has answered yet.")
     bench, chosen = job.bench(), InputChoice(pooling=job.options["pooling"])
-    levels, notes = _levels(job, [source.keys[0] for source in model.elicited], luck)
+    keys = [source.keys[0] for source in model.elicited]
+    joint, notes = _joint(job, keys, luck)
+    levels = _levels(keys, joint, luck)
     choices = {CHOSEN: (bench, chosen)}
     if job.options["compare"]:
         choices |= _crossed_over(job, chosen)
@@ -72,9 +74,12 @@ def _with_answers(job: Job, model: FormulaModel, luck: Luck, progress: Progress)
     outcome = outcomes[CHOSEN]
     if len(outcomes) > 1:
         outcome.tables.update(_side_by_side(outcomes))
-    outcome.notes.extend([*notes, *_input_notes(bench, [*levels], chosen), *bench.notes])
+    outcome.notes.extend([*notes, *_input_notes(bench, keys, chosen), *bench.notes])
     outcome.settings.append(("Weights", SCHEME_LABELS[bench.scheme]))
     outcome.settings.append(("Pooling", POOL_KINDS[chosen.pooling][0]))
+    if joint:
+        outcome.tables["joint-chances"] = joint.chances
+        outcome.settings.append(("Copula", COPULA_LABELS[job.options["copula"]]))
     return outcome
 
 
@@ -128,38 +133,42 @@ def _other_choices(
     return choices
 
 
-def _levels(job: Job, keys: Sequence[str], luck: Luck) -> tuple[dict[str, Floats], list[str]]:
-    """Each question's place in its own distribution, draw by draw, joined by any copula."""
-    levels = {key: luck.levels(key) for key in keys}
+def _levels(keys: Sequence[str], joint: Joint | None, luck: Luck) -> dict[str, Floats]:
+    """Each question's place in its own distribution, draw by draw."""
+    columns = zip(joint.marginals, joint.levels.T, strict=True) if joint else ()
+    linked = {marginal.source: np.clip(own, EDGE, 1 - EDGE) for marginal, own in columns}
+    return {key: linked[key] if key in linked else luck.levels(key) for key in keys}
+
+
+def _joint(job: Job, keys: Sequence[str], luck: Luck) -> tuple[Joint | None, list[str]]:
+    """The joint sample of the pairs that link these questions, if any do, and notes."""
     if not has_dependence(job.record):
-        return levels, []
+        return None, []
     results = analyse_dependence(job.record, job.settings)
     answered = [pair for pair in results.pairs if pair.pools]
     out = [pair.key for pair in _linking(answered, keys) if pair.key in job.options["pairs_out"]]
     notes = [f"The dependence in {listed(out)} is ignored, as you chose."] if out else []
     pairs = _linking([pair for pair in answered if pair.key not in out], keys)
     if not pairs:
-        return levels, notes
-    scheme = "dependence" if "dependence" in results.weights else "equal"
-    marginals, joint, told = joint_levels(pairs, scheme, luck.draws, luck.seed)
-    for marginal, column in zip(marginals, joint.T, strict=True):
-        if marginal.source in levels:
-            levels[marginal.source] = np.clip(column, EDGE, 1 - EDGE)
+        return None, notes
+    scheme, plain = results.usual_pool, job.options["copula"] == "family"
+    joint = draw_joint(pairs, scheme, luck.draws, luck.seed, plain=plain)
     kept = (
         f"The dependence in {listed([pair.key for pair in pairs])} is kept under every choice of "
-        f"inputs, pooled with {results.pool_labels[scheme].lower()}. {told[0]}"
+        f"inputs, pooled with {results.pool_labels[scheme].lower()}."
     )
-    return levels, [*notes, kept]
+    return joint, [*notes, " ".join([kept, *joint.link_notes])]
 
 
 def _linking(pairs: Sequence[Pair], keys: Collection[str]) -> list[Pair]:
     """The pairs that join two of the questions, even by way of others."""
-    groups: list[set[str]] = []
+    groups: list[set[tuple[str, ...]]] = []
     for pair in pairs:
         ends = {pair.x.identity, pair.y.identity}
         joined = ends.union(*(group for group in groups if group & ends))
         groups = [*(group for group in groups if not group & ends), joined]
-    linked = {name for group in groups if len(group.intersection(keys)) > 1 for name in group}
+    used = {(key,) for key in keys}
+    linked = {name for group in groups if len(group & used) > 1 for name in group}
     return [pair for pair in pairs if pair.x.identity in linked]
 
 

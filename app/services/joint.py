@@ -1,89 +1,116 @@
 """Joint samples of linked quantities, in their own units. No database."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_JOINT_VALUES
 from app.domain.marginal import Marginal
-from app.domain.table import Table
+from app.domain.table import Cell, Table
 from app.services.dependence import Pair
 from app.services.scoring_settings import listed
-from app.stats.copulas import Contradiction, Copula, Unusable, joint_sample
+from app.stats.copulas import AnyCopula, Contradiction, Unusable, implied, joint_sample
 from app.stats.distributions import Floats
-
-_ROUTES = {
-    "vine": "Each pair keeps its own copula. Quantities that no question links are related only "
-    "through those between them.",
-    "gaussian": "These pairs form a loop, so the sample comes from a Gaussian copula. It keeps "
-    "each pair's rank correlation, but loses any extra dependence in the tails.",
-}
+from app.stats.streams import stream
 
 
 @dataclass(frozen=True)
 class Joint:
-    table: Table
-    notes: tuple[str, ...]
+    """`levels[draw, quantity]` are uniform. `chances` has each pooled chance beside that of the
+    copula that was drawn from."""
+
+    marginals: list[Marginal]
+    levels: Floats
+    chances: Table
+    link_notes: tuple[str, ...]
+    quantity_notes: tuple[str, ...]
+
+    def sample(self) -> Table:
+        columns = zip(self.marginals, self.levels.T, strict=True)
+        values = [marginal.distribution.ppf(levels).tolist() for marginal, levels in columns]
+        targets = {marginal.source for marginal in self.marginals}
+        names = [m.source or m.name + " (typed in)" * (m.name in targets) for m in self.marginals]
+        return Table(names, list(zip(*values, strict=True)))
 
 
-def _pooled_copula(pair: Pair, scheme: str) -> Copula:
-    if scheme not in pair.pools:
-        raise Refused(
-            f"Nobody with weight answered “{pair.key}”. Leave it out, or choose other weights."
-        )
-    copula = pair.pools[scheme].fit.suggested
-    if copula is None:
-        raise Refused(
-            f"No family fits the pooled answers to “{pair.key}”, so it cannot be sampled."
-        )
-    return copula
-
-
-def joint_levels(
-    pairs: Sequence[Pair], scheme: str, draws: int, random_seed: int
-) -> tuple[list[Marginal], Floats, tuple[str, ...]]:
-    """The quantities, a column of uniform levels for each, and notes.
-
-    Where pairs froze one quantity differently, the marginal of the last of them is used."""
+def draw_joint(
+    pairs: Sequence[Pair], scheme: str, draws: int, random_seed: int, *, plain: bool = False
+) -> Joint:
+    """Where pairs froze one quantity differently, the marginal of the last of them is used."""
     if not pairs:
         raise Refused("Choose at least one pair.")
-    quantities: dict[str, Marginal] = {}
-    notes = []
-    for pair in pairs:
-        for marginal in (pair.x, pair.y):
-            if quantities.get(marginal.identity, marginal).values != marginal.values:
-                notes.append(
-                    f"{marginal.name} was frozen twice. Its numbers in “{pair.key}” are used."
-                )
-            quantities[marginal.identity] = marginal
+    quantities = {m.identity: m for pair in pairs for m in (pair.x, pair.y)}
     if draws * len(quantities) > MAX_JOINT_VALUES:
         raise Refused(
             f"A joint sample holds at most {MAX_JOINT_VALUES:,} numbers. Ask for fewer draws."
         )
     place = {identity: index for index, identity in enumerate(quantities)}
-    ends = [(place[pair.x.identity], place[pair.y.identity]) for pair in pairs]
-    uses = Counter(map(frozenset, ends))
-    if twice := [p.key for p, both in zip(pairs, ends, strict=True) if uses[frozenset(both)] > 1]:
+    ends = {pair.key: (place[pair.x.identity], place[pair.y.identity]) for pair in pairs}
+    uses = Counter(map(frozenset, ends.values()))
+    if twice := [key for key, both in ends.items() if uses[frozenset(both)] > 1]:
         raise Refused(f"{listed(twice)} link the same two quantities. Choose one of them.")
-    links = [(*both, _pooled_copula(p, scheme)) for p, both in zip(pairs, ends, strict=True)]
+    copulas = {pair.key: _pooled_copula(pair, scheme, plain) for pair in pairs}
+    streams = [stream(random_seed, *identity) for identity in quantities]
     try:
-        drawn = joint_sample(len(quantities), links, draws, np.random.default_rng(random_seed))
+        drawn = joint_sample(streams, [(*ends[key], c) for key, c in copulas.items()], draws)
     except Unusable as reason:
         raise Refused(str(reason)) from None
     if isinstance(drawn, Contradiction):
-        keys = [p.key for p, both in zip(pairs, ends, strict=True) if both in drawn.pairs]
+        keys = [key for key, both in ends.items() if both in drawn.pairs]
         raise Refused(
             f"The pooled answers to {listed(keys, 20)} contradict each other: no Gaussian copula "
             "has all their rank correlations. Ask one of them again, or leave one out."
         )
-    return [*quantities.values()], drawn.uniforms, (_ROUTES[drawn.route], *notes)
+    looped = {key: drawn.in_loops[both] for key, both in ends.items() if both in drawn.in_loops}
+    copulas |= looped
+    rows = [row for p in pairs for row in _chance_rows(p, scheme, copulas[p.key], p.key in looped)]
+    columns = ("question", "given", "outcome", "stated", "sampled", "miss", "copula", "in_loop")
+    notes = tuple(_link_notes(len(pairs), [*looped])), tuple(_quantity_notes(pairs))
+    return Joint([*quantities.values()], drawn.uniforms, Table(columns, rows), *notes)
 
 
-def joint_table(pairs: Sequence[Pair], scheme: str, draws: int, random_seed: int) -> Joint:
-    marginals, levels, notes = joint_levels(pairs, scheme, draws, random_seed)
-    columns = [m.distribution.ppf(levels[:, i]).tolist() for i, m in enumerate(marginals)]
-    names = [marginal.source or marginal.name for marginal in marginals]
-    return Joint(Table(names, list(zip(*columns, strict=True))), notes)
+def _pooled_copula(pair: Pair, scheme: str, plain: bool) -> AnyCopula:
+    if scheme not in pair.pools:
+        raise Refused(
+            f"Nobody with weight answered “{pair.key}”. Leave it out, or choose other weights."
+        )
+    copula = pair.pools[scheme].copula(plain)
+    if copula is None:
+        raise Refused(
+            f"No family fits the pooled answers to “{pair.key}”. Choose the copula that meets "
+            "every answer."
+        )
+    return copula
+
+
+def _chance_rows(pair: Pair, scheme: str, copula: AnyCopula, looped: bool) -> Iterator[list[Cell]]:
+    stated, x, y = pair.pools[scheme].answers.stated, pair.x, pair.y
+    for (u, v, said), sampled in zip(stated, implied(copula, stated), strict=True):
+        events = f"{x.name} above {x.thresholds[u]}", f"{y.name} above {y.thresholds[v]}"
+        how = copula.label, "yes" if looped else "no"
+        yield [pair.key, *events, said, sampled, sampled - said, *how]
+
+
+def _link_notes(pairs: int, looped: Sequence[str]) -> Iterator[str]:
+    if looped:
+        yield (
+            f"{listed(looped, 20)} form a loop, so they share a Gaussian copula. It keeps their "
+            "rank correlations, but can miss their stated chances and has no tail dependence."
+        )
+    if pairs > max(1, len(looped)):
+        yield (
+            f"Each {'other ' * bool(looped)}pair keeps its own copula. Quantities that no "
+            "question links are related only through those between them."
+        )
+
+
+def _quantity_notes(pairs: Sequence[Pair]) -> Iterator[str]:
+    last = {m.identity: (m, pair.key) for pair in pairs for m in (pair.x, pair.y)}
+    marginals = [m for pair in pairs for m in (pair.x, pair.y)]
+    differing = {m.identity for m in marginals if m.values != last[m.identity][0].values}
+    for identity, (marginal, key) in last.items():
+        if identity in differing:
+            yield f"{marginal.name} was frozen twice. Its numbers in “{key}” are used."
+        if not marginal.source and (identity[-1],) in last:
+            yield f"{marginal.name} was typed into “{key}”, so it is not the target of that name."

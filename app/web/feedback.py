@@ -22,17 +22,15 @@ from app.domain.prompt import Prompt
 from app.domain.statement import Statement
 from app.domain.switching import read_chosen
 from app.services.answers import family_for
-from app.services.dependence import stated_points
-from app.stats.copulas import copula_from_probability, fit_answers
+from app.stats.copulas import copula_from_probability, fit_answers, implied, meeting
 from app.store.tables import Round
 from app.web.rendering import snippet, to_json
 
 Parts = dict[str, Any]
 
-_NO_FIT = (
-    "No usual pattern of dependence gives both your first and your third answer, so the pictures "
-    "show only the closest one. Please check them. If they are what you believe, send them as "
-    "they are."
+_UNUSUAL = (
+    "Together, your answers make an unusual pattern. The pictures follow it, so please check "
+    "them. If they show what you believe, send your answers as they are."
 )
 
 
@@ -59,26 +57,30 @@ def _dependence(
         html["map"] = snippet("kinds/dependence_map.html", scenarios=scenarios, x=x, y=y)
     if said is None:
         return {"html": html}
-    # Until the tail is answered, the first answer alone gives a picture.
-    fit = None if said.tail is None else fit_answers(said.answers)
-    copula = fit.shown.copula if fit else copula_from_probability("gaussian", said.median)
-    points = stated_points(said.answers) if fit else [(0.5, said.median)]
+    # Until the tail is answered, the earlier answers alone give a picture.
+    fit, stated = None if said.tail is None else fit_answers(said.answers), said.stated
+    family = fit.shown.copula if fit else copula_from_probability("gaussian", said.median)
+    copula = meeting(family, stated)
     sentences = [
-        f"Of 100 futures where {x.name} is above {x.thresholds[level]}, {y.name} is above "
-        f"{y.thresholds[level]} in about {100 * chance:.0f}. With no connection it would be "
-        f"{100 * (1 - level):.0f}."
-        for level, chance in points[:2]
+        f"Of 100 futures where {x.name} is above {x.thresholds[u]}, {y.name} is above "
+        f"{y.thresholds[v]} in about {100 * drawn:.0f}. You said {100 * chance:.6g}; no connection "
+        f"would give {100 * (1 - v):.0f}."
+        for (u, v, chance), drawn in zip(stated, implied(copula, stated), strict=True)
     ]
+    points = [(u, chance) for u, v, chance in stated if u == v]
     curve = Exceedance("Your answers", ACCENT, copula, points, bold=True)
+    unadjusted = [] if copula is family else implied(family, stated)
+    html["details"] = snippet(
+        "kinds/dependence_details.html", copula=copula, fit=fit, unadjusted=unadjusted
+    )
     return {
         "sentences": sentences,
-        "misfit": _NO_FIT if fit and not fit.fits else "",
+        "misfit": _UNUSUAL if fit and not fit.fits else "",
         "figures": {
             "scatter": futures_figure(copula.scatter(), x, y),
             "exceedance": exceedance_figure([curve], 190, brief=True),
         },
-        "html": html
-        | {"details": snippet("kinds/dependence_details.html", copula=copula, fit=fit)},
+        "html": html,
     }
 
 

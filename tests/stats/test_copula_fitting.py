@@ -14,7 +14,6 @@ from app.stats.copulas import (
     INDEPENDENCE,
     Answers,
     Unusable,
-    feedback,
     fit_answers,
     further_range,
     step_range,
@@ -57,9 +56,9 @@ def test_independence_is_named_once_and_needs_no_further_question():
 
 @pytest.mark.parametrize(("answer", "spearman"), [(0, -1), (1, 1)])
 def test_certain_answers_give_all_but_perfect_dependence(answer, spearman):
-    shown = feedback(Answers(answer, answer))
-    assert shown.fit.suggested.spearman == pytest.approx(spearman, abs=1e-4)
-    assert shown.curve == pytest.approx(np.full(len(CURVE_LEVELS), answer), abs=0.01)
+    fit = fit_answers(Answers(answer, answer))
+    assert fit.suggested.spearman == pytest.approx(spearman, abs=1e-4)
+    assert fit.faithful.exceedance(CURVE_LEVELS) == pytest.approx(answer, abs=0.01)
 
 
 def test_a_further_answer_settles_a_tie():
@@ -147,7 +146,8 @@ def test_impossible_answers_are_explained(answers, cause):
 def test_feedback_needs_no_slow_import():
     code = (
         "import sys; from app.stats.copulas import *;"
-        "[c.copula.spearman for c in feedback(Answers(.7, .3)).fit.ranked]; print(*sys.modules)"
+        "fit = fit_answers(Answers(.7, .3, .7)); fit.faithful.scatter();"
+        "[c.copula.spearman for c in fit.ranked]; print(*sys.modules)"
     )
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "scipy.special" in loaded

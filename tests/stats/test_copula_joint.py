@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import special
+from scipy.sparse import csgraph
 
 from app.domain import limits
 from app.stats.copulas import INDEPENDENCE, Contradiction, Copula, Unusable, joint_sample
@@ -18,7 +19,7 @@ def gaussian(correlations):
 
 
 def draw(quantities, links, draws=60_000):
-    return joint_sample(quantities, links, draws, np.random.default_rng(3))
+    return joint_sample(np.random.default_rng(3).spawn(quantities), links, draws)
 
 
 def assert_uniform(uniforms):
@@ -34,13 +35,48 @@ def test_a_forest_keeps_each_copula_whichever_way_it_is_walked():
         (5, 4, Copula("student", 0, 0.5, 3)),
     ]
     sample = draw(7, links)
-    assert sample.route == "vine"
+    assert not sample.in_loops
     assert_uniform(sample.uniforms)
     for i, j, copula in [*links, (0, 4, INDEPENDENCE), (6, 3, INDEPENDENCE)]:
         for u, v in ((0.5, 0.5), (0.9, 0.1), (0.1, 0.9), (0.95, 0.95)):
             both = (sample.uniforms[:, i] > u) & (sample.uniforms[:, j] > v)
             assert both.mean() == pytest.approx(copula.both_above(u, v), abs=0.006)
-    assert (draw(7, links[::-1]).uniforms == sample.uniforms).all()
+
+
+def test_a_later_pair_or_quantity_leaves_earlier_draws_alone():
+    links = [(1, 0, Copula("gumbel", 0, 2)), (1, 2, Copula("frank", 0, -3))]
+    more = [*links, (3, 0, Copula("joe", 0, 2))]
+    assert (draw(5, more, 100).uniforms[:, :3] == draw(3, links, 100).uniforms).all()
+
+
+def test_pairs_off_a_loop_keep_their_tails():
+    """Two triangles that a Gumbel pair joins, and a Joe pair that hangs off one."""
+    triangles = dict.fromkeys([(0, 1), (1, 2), (2, 0), (4, 3), (4, 5), (5, 3)], 0.6)
+    off = [(5, 2, Copula("gumbel", 0, 2)), (6, 4, Copula("joe", 0, 2))]
+    sample = draw(7, [*gaussian(triangles), *off], 200_000)
+    assert set(sample.in_loops) == set(triangles)
+    assert_uniform(sample.uniforms)
+    scores = np.corrcoef(special.ndtri(sample.uniforms).T)
+    assert [scores[pair] for pair in triangles] == pytest.approx([0.6] * 6, abs=0.01)
+    # Both families have an upper tail coefficient of 2 - 2^(1/2).
+    high = sample.uniforms > 0.99
+    for i, j, _ in off:
+        assert high[high[:, i], j].mean() == pytest.approx(2 - 2**0.5, abs=0.035)
+
+
+@given(st.sets(st.sampled_from(list(combinations(range(7), 2))), max_size=10))
+def test_a_pair_is_on_a_loop_if_its_quantities_are_linked_without_it(pairs):
+    def linked_without(pair):
+        others = np.zeros((7, 7))
+        for other in pairs - {pair}:
+            others[other] = 1
+        _, parts = csgraph.connected_components(others, directed=False)
+        return parts[pair[0]] == parts[pair[1]]
+
+    sample = draw(7, gaussian(dict.fromkeys(sorted(pairs), 0.5)), 5_000)
+    assert set(sample.in_loops) == set(filter(linked_without, pairs))
+    scores = np.corrcoef(special.ndtri(sample.uniforms).T)
+    assert [scores[pair] for pair in pairs] == pytest.approx([0.5] * len(pairs), abs=0.05)
 
 
 def test_the_ends_of_a_chain_are_independent_given_its_middle():
@@ -52,7 +88,7 @@ def test_a_loop_keeps_each_rank_correlation():
     links = [(1, 2, Copula("gumbel", 0, 2)), (2, 3, Copula("frank", 0, -3))]
     links += [(3, 4, Copula("clayton", 0, 1)), (4, 1, INDEPENDENCE)]
     sample = draw(5, links)
-    assert sample.route == "gaussian"
+    assert len(sample.in_loops) == 4
     assert_uniform(sample.uniforms)
     for i, j, copula in [*links, (0, 1, INDEPENDENCE)]:
         assert np.corrcoef(sample.uniforms.T)[i, j] == pytest.approx(copula.spearman, abs=0.012)

@@ -87,7 +87,11 @@ ROUTES = [
     (FACILITATORS, STUDY + "/series", "POST /{series_id}/showing"),
     (MEMBERS, STUDY + "/series/{series_id}", "POST . /observation /file /delete"),
     (MEMBERS, STUDY + "/series", "POST /new /run"),
-    (MEMBERS, STUDY + "/results/dependence", "GET . /thresholds.csv /samples.csv"),
+    (
+        MEMBERS,
+        STUDY + "/results/dependence",
+        "GET . /thresholds.csv /samples.csv /joint-chances.csv",
+    ),
     (MEMBERS, NETWORK, "GET . /node /export /explore /explore.csv /cases /cases.csv /simulate"),
     (FACILITATORS, NETWORK, "POST /ask"),
     (MEMBERS, STUDY + "/networks", "POST . /import"),

@@ -113,7 +113,7 @@ def test_edge_answers_run_from_feedback_to_a_sample(study, asked, answers, spear
 
 def test_feedback_speaks_in_frequencies_and_keeps_copula_names_in_the_fold(asked):
     feedback = asked.send("feedback", GAUSSIAN).json()
-    assert "where rain is above 95%, floods is above 95% in about 39." in feedback["sentences"][1]
+    assert "where rain is above 95%, floods is above 95% in about 39." in feedback["sentences"][2]
     assert "Gaussian" in feedback.pop("html")["details"]
     assert "Gaussian" not in str(feedback)
     moved = asked.send("feedback", GAUSSIAN | {"median": 75}).json()
@@ -134,11 +134,47 @@ def test_a_tie_brings_a_further_question_which_then_counts(study, asked):
     assert float(study.table("dependence")[0]["p_further"]) == 0.66
 
 
-def test_where_no_family_fits_the_pages_say_so_and_nothing_is_sampled(study, asked):
-    assert "No usual pattern" in asked.send("feedback", chances(50, 95, 90)).json()["misfit"]
+def test_where_no_family_fits_the_pages_say_so_and_no_plain_family_is_sampled(study, asked):
+    assert "unusual pattern" in asked.send("feedback", chances(50, 95, 90)).json()["misfit"]
     asked.answer(chances(50, 95, 90))
     assert "no family fits" in study.get("/results/dependence").text
-    assert "No family fits the pooled answers to “pair”" in text_of(sample(study))
+    assert "No family fits the pooled answers to “pair”" in text_of(sample(study, copula="family"))
+    assert three_chances(*columns(sample(study)).values()) == pytest.approx(
+        [0.5, 0.95, 0.9], abs=0.015
+    )
+
+
+def three_chances(x, y):
+    """Counted in a sample of two quantities that have 5, 50 and 95 as those percentiles."""
+    return [(y[x > u] > v).mean() for u, v in ((50, 50), (95, 50), (95, 95))]
+
+
+def test_the_sample_meets_the_middle_answer_which_the_plain_family_misses(study, asked):
+    """A Gaussian copula with a correlation of 0.6007 gives 0.705, 0.933 and 0.311."""
+    said, stated, family = chances(69.4, 74.4, 31.1), [0.694, 0.744, 0.311], [0.705, 0.933, 0.311]
+    feedback = asked.send("feedback", said).json()
+    assert "in about 74. You said 74.4;" in feedback["sentences"][1]
+    assert "would give 70.5%, 93.3%, 31.1%" in feedback["html"]["details"]
+    asked.answer(said)
+    for copula, expected in (("", stated), ("family", family)):
+        drawn = columns(sample(study, copula=copula))
+        assert three_chances(*drawn.values()) == pytest.approx(expected, abs=0.02)
+        rows = read_csv(study.get("/results/dependence/joint-chances.csv", copula=copula).content)
+        assert [float(row["sampled"]) for row in rows] == pytest.approx(expected, abs=0.001)
+        page = text_of(study.get("/results/dependence", copula=copula))
+        assert f"74.4% ({expected[1]:.1%})" in page
+    row = study.table("dependence")[-1]
+    for prefix, expected in (("p", stated), ("implied", stated), ("family", family)):
+        given = [float(row[f"{prefix}_{name}"]) for name in ("median", "step", "tail")]
+        assert given == pytest.approx(expected, abs=0.001)
+    report = text_of(study.get("/report.html"))
+    assert "Gaussian, adjusted 69.4% 74.4% 31.1%" in report
+    assert "unadjusted 70.5% 93.3% 31.1%" in report
+
+
+def test_an_unfinished_form_is_pictured_from_both_answers_so_far(asked):
+    feedback = asked.send("feedback", chances(70, 20, "")).json()
+    assert "in about 20. You said 20;" in feedback["sentences"][1]
 
 
 def test_a_sample_has_the_marginals_and_the_exceedances(study, asked):
@@ -189,6 +225,8 @@ def test_dependence_weights_follow_the_closed_form_with_a_skipped_seed_and_a_cut
         (0.7, (0.8 + 0.6 * score) / (1 + score)), abs=1e-4
     )
     assert float(study.table("dependence", dependence_cutoff="0.9")[-1]["p_median"]) == 0.8
+    strict = {"dependence_cutoff": "0.9", "out-0": "yes"}
+    assert "There is no dependence-weighted pool" in text_of(sample(study, **strict))
     assert "no reference yet are not scored: “unknown”" in text_of(study.get("/results/dependence"))
 
 
@@ -252,10 +290,37 @@ def test_three_quantities_go_through_a_vine_a_gaussian_or_not_at_all(study, join
         6 / math.pi * math.asin(product / 2), abs=0.02
     )
     answer_all(study, expert, {pairs[2]: GAUSSIAN})
-    assert "form a loop" in study.get("/results/dependence").text
+    assert "“ab”, “bc”, “ac” form a loop" in study.get("/results/dependence").text
     answer_all(study, expert, {pairs[2]: chances(20, 1, 0)})
     assert "“ab”, “bc”, “ac” contradict each other" in text_of(sample(study))
     assert list(columns(sample(study, **{"without-ac": "yes"}))) == ["a", "b", "c"]
+
+
+def test_a_loop_shows_its_misses_and_leaves_other_pairs_alone(study, join):
+    pairs = [study.add_pair(x, y, key=x + y) for x, y in ("ab", "bc", "ac", "cd")]
+    expert = join("Someone")
+    study.start("self_paced")
+    answer_all(study, expert, dict.fromkeys(pairs, chances(65, 80, 55)))
+    drawn = columns(sample(study))
+    assert three_chances(drawn["c"], drawn["d"]) == pytest.approx([0.65, 0.8, 0.55], abs=0.02)
+    rows = read_csv(study.get("/results/dependence/joint-chances.csv").content)
+    assert [row["in_loop"] for row in rows[::3]] == ["yes", "yes", "yes", "no"]
+    told = [float(row["sampled"]) for row in rows[:3]]
+    assert three_chances(drawn["a"], drawn["b"]) == pytest.approx(told, abs=0.02)
+    assert float(rows[2]["miss"]) < -0.2
+    assert "missed" in study.get("/results/dependence").text
+    assert "ab (on a loop)" in study.get("/report.html").text
+
+
+def test_a_pairs_draws_do_not_depend_on_what_else_is_sampled(study, join):
+    pairs = [study.add_pair(x, y, key=x + y) for x, y in ("ab", "cd")]
+    expert = join("Someone")
+    study.start("self_paced")
+    answer_all(study, expert, dict.fromkeys(pairs, GAUSSIAN))
+    first, second = (columns(sample(study, **{f"without-{key}": "yes"})) for key in ("cd", "ab"))
+    for name, values in columns(sample(study)).items():
+        assert (values == (first | second)[name]).all()
+    assert abs(np.corrcoef(first["a"], second["c"])[0, 1]) < 0.015
 
 
 def test_the_merged_map_reaches_an_expert_after_its_reveal_and_their_own_answer(study, asked, join):

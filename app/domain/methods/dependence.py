@@ -10,7 +10,14 @@ from app.domain.methods.base import Reading, read_percent
 from app.domain.numbers import exact
 from app.domain.prompt import Prompt
 from app.domain.scenarios import Scenario, read_scenario, scenario_fields
-from app.stats.copulas import Answers, fit_answers, further_range, step_range, tail_range
+from app.stats.copulas import (
+    Answers,
+    StatedChance,
+    fit_answers,
+    further_range,
+    step_range,
+    tail_range,
+)
 
 Range = tuple[float, float]
 
@@ -49,6 +56,14 @@ class DependenceStatement:
     def answers(self) -> Answers:
         assert self.tail is not None
         return Answers(self.median, self.tail, self.step, self.further)
+
+    @property
+    def stated(self) -> tuple[StatedChance, ...]:
+        """The chances given so far."""
+        if self.tail is not None:
+            return self.answers.stated
+        given = ((MEDIAN, self.median), (STEP, self.step))
+        return tuple(StatedChance(c.x_level, c.y_level, p) for c, p in given if p is not None)
 
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)

@@ -8,6 +8,7 @@ Input that cannot be used raises `Unusable`, whose message is written for the us
 from app.stats.copulas.answers import (
     FURTHER_LEVELS,
     Answers,
+    StatedChance,
     further_range,
     step_range,
     tail_range,
@@ -21,15 +22,14 @@ from app.stats.copulas.calibration import (
     expert_copula,
     score_experts,
 )
-from app.stats.copulas.copula import FAMILIES, INDEPENDENCE, Copula, Family, Unusable
+from app.stats.copulas.copula import FAMILIES, INDEPENDENCE, AnyCopula, Copula, Family, Unusable
 from app.stats.copulas.fitting import (
     CURVE_LEVELS,
     Candidate,
     CopulaFit,
-    Feedback,
-    feedback,
     fit_answers,
 )
+from app.stats.copulas.grid import MEETS_WITHIN, GridCopula, implied, largest_miss, meeting
 from app.stats.copulas.joint import Contradiction, JointSample, Link, joint_sample
 from app.stats.copulas.observed import PairedFit, complete_pairs, fit_pairs
 
@@ -38,17 +38,20 @@ __all__ = [
     "FAMILIES",
     "FURTHER_LEVELS",
     "INDEPENDENCE",
+    "MEETS_WITHIN",
     "Answers",
+    "AnyCopula",
     "Candidate",
     "Contradiction",
     "Copula",
     "CopulaFit",
     "DependenceScores",
     "Family",
-    "Feedback",
+    "GridCopula",
     "JointSample",
     "Link",
     "PairedFit",
+    "StatedChance",
     "Unusable",
     "complete_pairs",
     "copula_from_probability",
@@ -56,11 +59,13 @@ __all__ = [
     "dependence_score",
     "dependence_weights",
     "expert_copula",
-    "feedback",
     "fit_answers",
     "fit_pairs",
     "further_range",
+    "implied",
     "joint_sample",
+    "largest_miss",
+    "meeting",
     "score_experts",
     "step_range",
     "tail_range",

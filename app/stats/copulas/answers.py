@@ -4,12 +4,21 @@ The ranges are sharp: they follow from uniform margins alone, and some copula re
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from app.stats.copulas.copula import Unusable
 
 FURTHER_LEVELS = (0.75, 0.9)
 # Room for the rounding of a weighted mean of answers that lie on a limit.
 _SLACK = 1e-9
+
+
+class StatedChance(NamedTuple):
+    """P(V > v | U > u) = chance."""
+
+    u: float
+    v: float
+    chance: float
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,14 @@ class Answers:
             limits = further_range(level, self.median, self.tail, self.step)
             event = f"its {level * 100:.0f}th percentile when X does"
             _check(chance, limits, "the earlier answers hold", event)
+
+    @property
+    def stated(self) -> tuple[StatedChance, ...]:
+        """In the order in which they are asked."""
+        level, further = self.further or (0, None)
+        asked = [(0.5, 0.5, self.median), (0.95, 0.5, self.step), (0.95, 0.95, self.tail)]
+        asked.append((level, level, further))
+        return tuple(StatedChance(u, v, chance) for u, v, chance in asked if chance is not None)
 
 
 def step_range(median: float) -> tuple[float, float]:

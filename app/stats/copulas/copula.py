@@ -1,6 +1,7 @@
 """One copula of two quantities, and what can be read from it."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,9 +47,51 @@ class Unusable(ValueError):
     """Input that has no result. The message names the cause in the user's words."""
 
 
+class AnyCopula(ABC):
+    """What pictures and samples need, from a family's member or from a grid."""
+
+    @property
+    @abstractmethod
+    def label(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def spearman(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def kendall(self) -> float: ...
+
+    @abstractmethod
+    def both_above(self, u: ArrayLike, v: ArrayLike) -> Array: ...
+
+    @abstractmethod
+    def quantile(self, u: Array, w: Array) -> Array: ...
+
+    @abstractmethod
+    def transposed(self) -> "AnyCopula": ...
+
+    def exceedance(self, u: ArrayLike, v: ArrayLike | None = None) -> Array:
+        """P(V > v | U > u), for u < 1. Without v, both are at the same level."""
+        return _given(self.both_above(u, u if v is None else v), 1 - _levels(u))
+
+    def sample(self, draws: int, rng: np.random.Generator) -> Array:
+        """Random (u, v), one draw to a row, strictly between 0 and 1."""
+        u, w = inside(rng.random((2, draws)))
+        return np.column_stack([u, self.quantile(u, w)])
+
+    def scatter(self) -> Array:
+        """300 well-spread (u, v), one to a row, for a picture that changes smoothly.
+
+        Each point keeps its u and its conditional quantile of V under every copula, so it moves
+        only as far as the conditional distribution does.
+        """
+        return np.column_stack([_SCATTER_U, self.quantile(_SCATTER_U, _SCATTER_W)])
+
+
 @dataclass(frozen=True)
-class Copula:
-    """A copula. `Copula(**dataclasses.asdict(copula))` gives it back, also by way of JSON.
+class Copula(AnyCopula):
+    """A family's member. `Copula(**dataclasses.asdict(copula))` gives it back, also via JSON.
 
     Parameters and rotations are those of pyvinecopulib: 90 mirrors U, 270 mirrors V and 180
     mirrors both. Only a Student t has `df`. Methods take levels from 0 to 1 and broadcast them.
@@ -103,10 +146,6 @@ class Copula:
         mirror_u, mirror_v = self.mirrors
         return self._corner(1 - _levels(u), 1 - _levels(v), not mirror_u, not mirror_v)
 
-    def exceedance(self, u: ArrayLike, v: ArrayLike | None = None) -> Array:
-        """P(V > v | U > u), for u < 1. Without v, both are at the same level."""
-        return _given(self.both_above(u, u if v is None else v), 1 - _levels(u))
-
     def below_given_below(self, u: ArrayLike, v: ArrayLike | None = None) -> Array:
         """P(V <= v | U <= u), for u > 0. At the medians it equals `exceedance`."""
         return _given(self.both_below(u, u if v is None else v), _levels(u))
@@ -148,19 +187,6 @@ class Copula:
         """The copula of (V, U)."""
         rotation = {90: 270, 270: 90}.get(self.rotation, self.rotation)
         return Copula(self.family, rotation, self.parameter, self.df)
-
-    def sample(self, draws: int, rng: np.random.Generator) -> Array:
-        """Random (u, v), one draw to a row, strictly between 0 and 1."""
-        u, w = inside(rng.random((2, draws)))
-        return np.column_stack([u, self.quantile(u, w)])
-
-    def scatter(self) -> Array:
-        """300 well-spread (u, v), one to a row, for a picture that changes smoothly.
-
-        Each point keeps its u and its conditional quantile of V under every copula, so it moves
-        only as far as the conditional distribution does.
-        """
-        return np.column_stack([_SCATTER_U, self.quantile(_SCATTER_U, _SCATTER_W)])
 
     def _corner(self, u: Array, v: Array, mirror_u: bool, mirror_v: bool) -> Array:
         if self.family == "independence":

@@ -7,12 +7,22 @@ minimum can mislead the search.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from app.stats.copulas.answers import FURTHER_LEVELS, Answers
-from app.stats.copulas.copula import DF_RANGE, FAMILIES, INDEPENDENCE, Copula, Family, at_strength
+from app.stats.copulas.copula import (
+    DF_RANGE,
+    FAMILIES,
+    INDEPENDENCE,
+    AnyCopula,
+    Copula,
+    Family,
+    at_strength,
+)
 from app.stats.copulas.elliptical import Array, student_exceedances
+from app.stats.copulas.grid import meeting
 from app.stats.copulas.kernels import STRONGEST, kernel_of, mirrored_cdf
 
 TIE = 0.02
@@ -43,10 +53,11 @@ class CopulaFit:
     ranked:        Closest first. Families that come down to independence appear as that, once.
     tied:          Those within 0.02 of the closest, if there are several and they fit.
     shown:         The closest one-parameter family within 0.02 of the closest, or else the t.
-    fits:          Whether anything comes within 0.1. If not, `shown` is only something to draw.
+    fits:          Whether anything comes within 0.1. If not, `shown` is only a starting point.
     further_level: Which further question would best separate the tied families, if any would.
     """
 
+    answers: Answers
     ranked: tuple[Candidate, ...]
     tied: tuple[Candidate, ...]
     shown: Candidate
@@ -57,20 +68,10 @@ class CopulaFit:
     def suggested(self) -> Copula | None:
         return self.shown.copula if self.fits else None
 
-
-@dataclass(frozen=True, eq=False)
-class Feedback:
-    """A fit, with the scatter of the copula shown and its exceedance at `CURVE_LEVELS`."""
-
-    fit: CopulaFit
-    scatter: Array
-    curve: Array
-
-
-def feedback(answers: Answers) -> Feedback:
-    """All that an expert sees after a change."""
-    fit = fit_answers(answers)
-    return Feedback(fit, fit.shown.copula.scatter(), fit.shown.copula.exceedance(CURVE_LEVELS))
+    @cached_property
+    def faithful(self) -> AnyCopula:
+        """The family shown, adjusted where it misses an answer. Pictures and samples use this."""
+        return meeting(self.shown.copula, self.answers.stated)
 
 
 def fit_answers(answers: Answers) -> CopulaFit:
@@ -92,7 +93,7 @@ def fit_answers(answers: Answers) -> CopulaFit:
     fits = best <= FITS_WITHIN
     tied = close if fits and len(close) > 1 else ()
     level = None if answers.further else _separating_level([curves[c.copula] for c in tied])
-    return CopulaFit(ranked, tied, shown, fits, level)
+    return CopulaFit(answers, ranked, tied, shown, fits, level)
 
 
 def _separating_level(curves: list[Array]) -> float | None:
@@ -115,12 +116,12 @@ def _closest_members(asked: list[int], targets: Array) -> list[Copula]:
 def _closest_student(table: Array, targets: Array) -> Copula:
     # The median's answer fixes tau, whatever the df. Add the df that then meet the other answers.
     column = _blend(table.swapaxes(1, 2), _STRENGTHS, np.array([2 * targets[0] - 1]))[:, 0]
-    meeting = [np.interp(targets[i], column[i], _INVERSE_DFS) for i in range(1, len(targets))]
-    rows = np.concatenate([table, _blend(table, _INVERSE_DFS, np.array(meeting))], axis=1)
+    matching = [np.interp(targets[i], column[i], _INVERSE_DFS) for i in range(1, len(targets))]
+    rows = np.concatenate([table, _blend(table, _INVERSE_DFS, np.array(matching))], axis=1)
     strengths, distances = _least_distance(rows, targets)
     # The first of equal rows has the lightest tails.
     best = int(distances.round(9).argmin())
-    df = np.clip(1 / np.append(_INVERSE_DFS, meeting)[best], *DF_RANGE)
+    df = np.clip(1 / np.append(_INVERSE_DFS, matching)[best], *DF_RANGE)
     return at_strength("student", round(float(strengths[best]), 12), float(df))
 
 

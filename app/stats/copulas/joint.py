@@ -1,24 +1,24 @@
 """Joint samples of several quantities, of which some pairs have a copula."""
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
 
 import numpy as np
 from scipy import special
 
-from app.stats.copulas.completion import complete, smallest_contradiction
-from app.stats.copulas.copula import Copula, Unusable, inside
+from app.stats.copulas.completion import Pair, complete, smallest_contradiction
+from app.stats.copulas.copula import AnyCopula, Copula, Unusable, at_strength, inside
 from app.stats.copulas.elliptical import Array
+from app.stats.copulas.loops import groups_outwards
 
 # (i, j, copula): quantity i is the copula's U, the one that was conditioned on, and j is its V.
-Link = tuple[int, int, Copula]
+Link = tuple[int, int, AnyCopula]
 
 MAX_DRAWS = 1_000_000
 MAX_VALUES = 100_000_000
-MAX_LINKS_WITH_LOOPS = 500
+MAX_LINKS_IN_LOOPS = 500
 _CHUNK = 20_000
 
 
@@ -26,52 +26,78 @@ _CHUNK = 20_000
 class JointSample:
     """`uniforms[draw, quantity]`, strictly between 0 and 1, for each marginal's quantile function.
 
-    The "vine" route keeps each pair's copula. The "gaussian" route keeps only each pair's
-    Spearman's rho, and so loses any tail dependence.
+    `in_loops` has the Gaussian copula that stands in for that of each (i, j) on a loop.
     """
 
-    route: Literal["vine", "gaussian"]
     uniforms: Array
+    in_loops: Mapping[Pair, Copula]
 
 
 @dataclass(frozen=True)
 class Contradiction:
     """A smallest set of the (i, j) given whose rank correlations no Gaussian copula has."""
 
-    pairs: tuple[tuple[int, int], ...]
+    pairs: tuple[Pair, ...]
 
 
 def joint_sample(
-    quantities: int, links: Sequence[Link], draws: int, rng: np.random.Generator
+    streams: Sequence[np.random.Generator], links: Sequence[Link], draws: int
 ) -> JointSample | Contradiction:
-    """Draw quantities 0 to `quantities` - 1. One that is in no link is independent of the rest.
+    """Draw a quantity from each stream. One that is in no link is independent of the rest.
 
-    Where the links form no loop, the draws are from the vine whose first tree they are and whose
-    higher trees are independent. Otherwise they are from the Gaussian copula with correlations
-    2 sin(pi rho / 6), completed to the greatest determinant.
+    A pair on no loop keeps its copula. The pairs of a loop get the Gaussian copula with
+    correlations 2 sin(pi rho / 6), completed to the greatest determinant. Quantities on either
+    side of another are independent, given that one.
     """
-    _check(quantities, links, draws)
-    order = _outwards(links)
-    if len(order) == len(links):
-        values = rng.random((quantities, draws))
-        for chunk in _chunks(values):
-            chunk[:] = inside(chunk)
-            for parent, child, copula in order:
-                chunk[child] = copula.quantile(chunk[parent], chunk[child])
-        return JointSample("vine", values.T)
-    if len(links) > MAX_LINKS_WITH_LOOPS:
-        raise Unusable(f"Where pairs form a loop, the limit is {MAX_LINKS_WITH_LOOPS} pairs.")
-    given = {(i, j): 2 * math.sin(math.pi / 6 * copula.spearman) for i, j, copula in links}
-    completed = complete(given)
-    if completed is None:
-        named = set(smallest_contradiction(given))
-        return Contradiction(tuple(pair for pair in given if pair in named))
-    linked, factor = completed[0], np.linalg.cholesky(completed[1])
-    values = rng.standard_normal((quantities, draws))
+    _check(len(streams), links, draws)
+    copulas = {(i, j): copula for i, j, copula in links}
+    steps: list[Callable[[Array], None]] = []
+    correlations: dict[Pair, float] = {}
+    contradictions = []
+    for start, pairs in groups_outwards([*copulas]):
+        if len(pairs) == 1:
+            [(i, j)] = pairs
+            outwards = (i, j, copulas[i, j]) if i == start else (j, i, copulas[i, j].transposed())
+            steps.append(partial(_follow, *outwards))
+            continue
+        if len(pairs) > MAX_LINKS_IN_LOOPS:
+            raise Unusable(f"Loops that share pairs can hold at most {MAX_LINKS_IN_LOOPS} pairs.")
+        given = {pair: 2 * math.sin(math.pi / 6 * copulas[pair].spearman) for pair in pairs}
+        correlations |= given
+        if completed := complete(given):
+            steps.append(partial(_correlate, *_factor_from(start, *completed)))
+        else:
+            named = set(smallest_contradiction(given))
+            contradictions.append(tuple(pair for pair in pairs if pair in named))
+    if contradictions:
+        return Contradiction(min(contradictions, key=len))
+    values = np.empty((len(streams), draws))
+    for stream, row in zip(streams, values, strict=True):
+        stream.random(out=row)
     for chunk in _chunks(values):
-        chunk[linked] = factor @ chunk[linked]
-        chunk[:] = inside(special.ndtr(chunk))
-    return JointSample("gaussian", values.T)
+        chunk[:] = inside(chunk)
+        for step in steps:
+            step(chunk)
+    return JointSample(values.T, {pair: _gaussian(r) for pair, r in correlations.items()})
+
+
+def _follow(parent: int, child: int, copula: AnyCopula, levels: Array) -> None:
+    levels[child] = copula.quantile(levels[parent], levels[child])
+
+
+def _factor_from(start: int, quantities: list[int], matrix: Array) -> tuple[list[int], Array]:
+    """With `start` first, which leaves its draws as they are."""
+    order = sorted(range(len(quantities)), key=lambda k: quantities[k] != start)
+    factor = np.linalg.cholesky(matrix[np.ix_(order, order)])
+    return [quantities[k] for k in order], np.asarray(factor, dtype=float)
+
+
+def _correlate(quantities: list[int], factor: Array, levels: Array) -> None:
+    levels[quantities[1:]] = inside(special.ndtr(factor[1:] @ special.ndtri(levels[quantities])))
+
+
+def _gaussian(correlation: float) -> Copula:
+    return at_strength("gaussian", 2 / math.pi * math.asin(correlation))
 
 
 def _check(quantities: int, links: Sequence[Link], draws: int) -> None:
@@ -84,25 +110,6 @@ def _check(quantities: int, links: Sequence[Link], draws: int) -> None:
     most = min(MAX_DRAWS, MAX_VALUES // quantities)
     if not 1 <= draws <= most:
         raise Unusable(f"A sample of {quantities:,} quantities can have 1 to {most:,} draws.")
-
-
-def _outwards(links: Sequence[Link]) -> list[Link]:
-    """A spanning forest as (parent, child, their copula in that order), parents first."""
-    neighbours: dict[int, dict[int, Copula]] = defaultdict(dict)
-    for i, j, copula in links:
-        neighbours[i][j], neighbours[j][i] = copula, copula.transposed()
-    order: list[Link] = []
-    reached: set[int] = set()
-    for root in sorted(neighbours):
-        waiting = [] if root in reached else [root]
-        reached.add(root)
-        while waiting:
-            parent = waiting.pop()
-            for child in sorted(neighbours[parent].keys() - reached):
-                order.append((parent, child, neighbours[parent][child]))
-                reached.add(child)
-                waiting.append(child)
-    return order
 
 
 def _chunks(values: Array) -> list[Array]:

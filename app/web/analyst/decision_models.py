@@ -9,10 +9,12 @@ from app.domain.errors import Refused
 from app.domain.expressions import DISTRIBUTIONS, FUNCTIONS
 from app.domain.forms import Entries
 from app.domain.population import ROWS
+from app.formats.isolation import read_isolated
 from app.formats.simulations import read_simulations
 from app.report.models import RUN_KINDS
 from app.services import decision_models as models
 from app.services.changes import Staff
+from app.services.dependence import COPULA_LABELS
 from app.services.example_models import starting_entries
 from app.services.model_runs import start_run
 from app.services.pools import POOL_KINDS
@@ -55,6 +57,7 @@ def _context(db: Db, staff: Staff, model: DecisionModel) -> dict[str, Any]:
         "model": model,
         "questions": record.questions,
         "pairs": record.of_method("dependence"),
+        "copulas": COPULA_LABELS.items(),
         "operations": FUNCTIONS,
         "distributions": DISTRIBUTIONS,
         "schemes": [(scheme, SCHEME_LABELS[scheme]) for scheme in (*schemes, "equal")],
@@ -110,7 +113,8 @@ def upload(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Respons
         if len(sent.files) not in (1, 2):
             raise Refused("Choose the file of costs and effects.")
         entries = sent.entries | {"name": sent.files[0][0][:100]}
-        models.save(db, staff, model, read_simulations(*sent.files).to_json(), entries)
+        drawn = read_isolated(sent.names, read_simulations, *sent.files)
+        models.save(db, staff, model, drawn.to_json(), entries)
     except Refused as refusal:
         return fragment(request, "models/upload_problem.html", message=str(refusal))
     try:

@@ -8,10 +8,17 @@ from app.charts.dependence import futures_figure
 from app.charts.pair import pair_figure
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
-from app.services.dependence import DependenceResults, Pair, analyse_dependence
+from app.services.dependence import (
+    COPULA_LABELS,
+    DependenceResults,
+    Pair,
+    analyse_dependence,
+    is_plain,
+)
 from app.services.dependence_tables import thresholds_table
-from app.services.joint import joint_table
+from app.services.joint import Joint, draw_joint
 from app.services.studies import note_export
+from app.stats.copulas import MEETS_WITHIN, implied
 from app.web.access import Member
 from app.web.analyst.bench import BenchAsked, bench_page, draws_and_seed, refused_settings
 from app.web.rendering import csv_download
@@ -34,34 +41,45 @@ def _thresholds(fields: Fields, pair: Pair) -> tuple[float, float]:
 
 
 def _scheme(results: DependenceResults, query: Entries) -> str:
-    return next(s for s in (query.get("pool", ""), "dependence", "equal") if s in results.weights)
+    wanted = query.get("pool", "")
+    return wanted if wanted in results.pool_labels else results.usual_pool
 
 
-def _sampled(results: DependenceResults, query: Entries) -> list[Pair]:
-    return [pair for pair in results.pairs if pair.experts and f"without-{pair.key}" not in query]
+def _joint(results: DependenceResults, query: Entries, draws: int = 1, seed: int = 1) -> Joint:
+    fields, scheme = Fields(query), _scheme(results, query)
+    plain = is_plain(fields)
+    fields.finish()
+    if scheme not in results.weights:
+        raise Refused(f"{results.missing_pools[scheme]} Choose another pool, or other settings.")
+    pairs = [pair for pair in results.pairs if pair.experts and f"without-{pair.key}" not in query]
+    return draw_joint(pairs, scheme, draws, seed, plain=plain)
 
 
 def _pair_context(results: DependenceResults, query: Entries) -> dict[str, Any]:
     answered = {pair.key: pair for pair in results.pairs if pair.experts}
-    scheme = _scheme(results, query)
     if not answered:
-        return {"pair": None, "pool": scheme}
+        return {"pair": None}
     pair = answered.get(query.get("pair", "")) or next(iter(answered.values()))
-    fields = Fields(query)
-    copula = pair.pools[scheme].fit.suggested if scheme in pair.pools else None
+    fields, scheme = Fields(query), _scheme(results, query)
+    plain = is_plain(fields)
+    copula = pair.pools[scheme].copula(plain) if scheme in pair.pools else None
     try:
-        joint_notes, joint_problem = joint_table(_sampled(results, query), scheme, 1, 1).notes, ""
+        joint, joint_problem = _joint(results, query), ""
     except Refused as refusal:
-        joint_notes, joint_problem = (), str(refusal)
+        joint, joint_problem = None, str(refusal)
     return {
         "pair": pair,
         "answered": answered,
         "pool": scheme,
-        "exceedance": pair_figure(pair),
+        "plain": plain,
+        "copula_labels": COPULA_LABELS,
+        "implied": implied,
+        "meets_within": MEETS_WITHIN,
+        "exceedance": pair_figure(pair, plain=plain),
         "futures": copula and futures_figure(copula.scatter(), pair.x, pair.y, 340),
-        "thresholds": thresholds_table(pair, *_thresholds(fields, pair)),
+        "thresholds": thresholds_table(pair, *_thresholds(fields, pair), plain=plain),
         "problems": fields.problems,
-        "joint_notes": joint_notes,
+        "joint": joint,
         "joint_problem": joint_problem,
     }
 
@@ -84,7 +102,7 @@ def thresholds(
 ) -> Response:
     chosen = analyse_dependence(asked.record, asked.entries).pair(pair)
     fields = Fields(request.query_params)
-    table = thresholds_table(chosen, *_thresholds(fields, chosen))
+    table = thresholds_table(chosen, *_thresholds(fields, chosen), plain=is_plain(fields))
     fields.finish()
     note_export(db, staff, f"joint chances of {pair}")
     return csv_download(table, f"{pair}-both-above")
@@ -94,7 +112,15 @@ def thresholds(
 def samples(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
     results, query = analyse_dependence(asked.record, asked.entries), request.query_params
     draws, random_seed = draws_and_seed(request)
-    scheme = _scheme(results, query)
-    table = joint_table(_sampled(results, query), scheme, draws, random_seed).table
+    table = _joint(results, query, draws, random_seed).sample()
     note_export(db, staff, "a joint sample")
-    return csv_download(table, f"joint-sample-{scheme}-seed-{random_seed}")
+    family = "-family" * is_plain(Fields(query))
+    return csv_download(table, f"joint-sample-{_scheme(results, query)}{family}-seed-{random_seed}")
+
+
+@router.get("/joint-chances.csv")
+def joint_chances(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
+    results, query = analyse_dependence(asked.record, asked.entries), request.query_params
+    table = _joint(results, query).chances
+    note_export(db, staff, "the chances in a joint sample")
+    return csv_download(table, f"joint-chances-{_scheme(results, query)}")

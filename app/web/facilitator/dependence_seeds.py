@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from app.charts.dependence import reference_figure
 from app.domain.errors import Refused
 from app.domain.forms import Entries
+from app.formats.isolation import read_isolated
 from app.formats.paired import ColumnsNeeded, read_paired
 from app.services import dependence_seeds as seeds
 from app.services import questions
@@ -121,7 +122,8 @@ def fit_reference(
     try:
         if len(sent.files) != 1:
             raise Refused("Choose one file.")
-        paired = read_paired(*sent.files[0], (first, second) if first and second else None)
+        chosen = (first, second) if first and second else None
+        paired = read_isolated(sent.names, read_paired, *sent.files[0], chosen)
         definition = seeds.with_fitted_reference(
             definition_of(question), paired.x, paired.y, paired.names, paired.notes
         )
