@@ -16,6 +16,7 @@ from app.domain.errors import Refused
 from app.domain.record import Record
 from app.domain.table import Table
 from app.processes import process_context
+from app.services.analysis_settings import AnalysisSettings, read_settings
 from app.services.bench import Bench, describe_settings, open_bench
 from app.store.analyses import update_running
 from app.store.engine import Db, open_database, open_engine
@@ -26,10 +27,10 @@ _REPORT_SECONDS = 0.4
 
 @dataclass(frozen=True)
 class Job:
-    """All that a run may read, as it was stored. `settings` are the bench's."""
+    """All that a run may read, as it was stored."""
 
     record: Record
-    settings: dict[str, str]
+    settings: AnalysisSettings
     options: dict[str, Any]
     model: dict[str, Any]
 
@@ -69,7 +70,7 @@ class _Cancelled(Exception):
 
 
 def bench_outcome(bench: Bench, tables: Mapping[str, Table], notes: Sequence[str]) -> Outcome:
-    score = bench.results.pool(bench.scheme).score
+    score = bench.pool().score
     baseline = {"accuracy": score.accuracy, "information": score.information_seeds}
     return Outcome(dict(tables), list(describe_settings(bench)), list(notes), baseline)
 
@@ -88,7 +89,7 @@ def _run(database_url: str, analysis_id: int, work: Work) -> None:
         try:
             stored = db.get_one(Analysis, analysis_id)
             record = Record.from_json(stored.inputs, {})
-            job = Job(record, stored.settings, stored.options, stored.model or {})
+            job = Job(record, read_settings(stored.settings), stored.options, stored.model or {})
             result = work(job, _reporter(db, analysis_id)).to_json()
             state = AnalysisState.DONE
         except Refused as refusal:

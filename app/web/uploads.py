@@ -8,6 +8,7 @@ from fastapi import Depends, Request, Response
 from starlette.datastructures import UploadFile
 
 from app.domain.limits import MAX_FORM_BYTES, MAX_UPLOAD_BYTES
+from app.web.carried import Carried
 from app.web.rendering import redirect
 
 MAX_BODY = MAX_UPLOAD_BYTES + MAX_FORM_BYTES
@@ -38,6 +39,7 @@ Sent = Annotated[Files, Depends(_read_files)]
 
 
 def leave_upload(request: Request, url: str, notice: str) -> Response:
+    url = Carried(request).to(url)
     response = redirect(request, url, notice)
     if "hx-request" in request.headers:
         response.status_code, response.headers["HX-Redirect"] = 200, url
