@@ -8,7 +8,6 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from sqlalchemy import event
 
-from app.domain.limits import MAX_FORM_BYTES
 from app.live.hub import Hub
 from app.settings import Settings
 from app.store.engine import open_database, open_engine
@@ -46,7 +45,7 @@ from app.web.facilitator import (
     sessions,
     study,
 )
-from app.web.failures import explain_failures
+from app.web.failures import BodyLimit, explain_failures
 from app.web.protection import Protection
 from app.web.site import Site
 
@@ -134,7 +133,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app = FastAPI(
         lifespan=lifespan,
         openapi_url=None,
-        max_body_size=MAX_FORM_BYTES,
         # Addresses hold secret links, which a host's OpenTelemetry agent would record.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
@@ -143,6 +141,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         for router in routers:
             app.include_router(router, prefix=prefix, dependencies=[Depends(guard)])
     explain_failures(app)
+    app.add_middleware(BodyLimit)
     app.add_middleware(GZipMiddleware, compresslevel=4)
     app.add_middleware(Protection, base_url=settings.base_url)
     return app

@@ -9,7 +9,9 @@ from fastapi.responses import JSONResponse
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm.exc import ObjectDeletedError
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.domain.errors import NotFound, Refused, TryAgain
 from app.domain.limits import MAX_FORM_BYTES, MAX_UPLOAD_BYTES
@@ -24,8 +26,6 @@ _STATUS = {SignInNeeded: 401, Forbidden: 403, NotFound: 404, TooManyAttempts: 42
 _HTTP = {
     404: "There is no page at this address.",
     405: "This address cannot be used in that way.",
-    413: f"That is too large. Uploads can be up to {MAX_UPLOAD_BYTES // 10**6} MB, "
-    f"and forms up to {MAX_FORM_BYTES // 1000} KB.",
 }
 
 
@@ -73,6 +73,39 @@ def _database_down(request: Request, error: Exception) -> Response:
 
 def _fault(request: Request, error: Exception) -> Response:
     return _explain(request, 500, "Calibrant ran into a fault of its own. The server's log has it.")
+
+
+class BodyLimit:
+    """Starlette's limit on a request's size, which a route may raise, with our own reply.
+
+    Starlette replaces any handler's reply with a bare line of text, so it is replaced in turn.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = RequestBodyLimitMiddleware(app, MAX_FORM_BYTES)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        too_large = False
+
+        async def send_explained(message: Message) -> None:
+            nonlocal too_large
+            if message.get("status") == 413:
+                too_large = True
+                await _too_large(Request(scope))(scope, receive, send)
+            elif not too_large:
+                await send(message)
+
+        await self._app(scope, receive, send_explained)
+
+
+def _too_large(request: Request) -> Response:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        message = f"That upload is larger than the limit of {MAX_UPLOAD_BYTES // 10**6} MB."
+    else:
+        message = f"That form holds more than the limit of {MAX_FORM_BYTES // 1000} KB."
+    if "hx-request" in request.headers:
+        return fragment(request, "parts/refusal.html", 413, message=message)
+    return _explain(request, 413, message)
 
 
 def explain_failures(app: FastAPI) -> None:

@@ -16,8 +16,6 @@ export function mountEvidence(dialog, stage) {
   }
 
   async function send() {
-    const { files, dataset } = form.elements.files;
-    if (files[0]?.size > dataset.mostBytes) return { message: `${files[0].name} is too large.` };
     const options = { method: "POST", body: new FormData(form), headers: { Accept: "application/json" } };
     const response = await fetch(url, options);
     return { ok: response.ok, ...(await response.json()) };

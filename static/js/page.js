@@ -22,6 +22,25 @@ function showDependentFields() {
   }
 }
 
+// Too large an upload is refused here, before it is sent or a proxy answers in its own words.
+function checkFileSizes({ target }) {
+  if (target.type !== "file") return;
+  const inputs = [...target.form.querySelectorAll('[type="file"]')];
+  const files = inputs.flatMap((input) => [...input.files]);
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  const most = target.closest("[data-most-bytes]").dataset.mostBytes;
+  for (const input of inputs) input.setCustomValidity("");
+  target.form.querySelector("[data-too-large]")?.remove();
+  if (size <= most) return;
+  const subject = files.length > 1 ? "Together, these files are" : `${files[0].name} is`;
+  const message = `${subject} too large: ${Math.ceil(size / 1e5) / 10} MB. The limit is ${most / 1e6} MB.`;
+  target.setCustomValidity(message);
+  const shown = Object.assign(document.createElement("p"), { className: "field-problem", role: "alert" });
+  shown.toggleAttribute("data-too-large");
+  shown.textContent = message;
+  target.after(shown);
+}
+
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.copy) copy(button);
@@ -44,6 +63,7 @@ addEventListener("pageshow", () => {
 });
 
 document.addEventListener("change", showDependentFields);
+document.addEventListener("change", checkFileSizes, true);
 document.addEventListener("toggle", drawChanged, true);
 document.addEventListener("htmx:after:swap", () => {
   showDependentFields();
