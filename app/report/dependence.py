@@ -29,13 +29,16 @@ _SCENARIO = ["Early sign", "Raises the first by", "Effect on the second", "In th
 def dependence(source: Source) -> Blocks:
     if not has_dependence(source.record):
         return
-    results = analyse_dependence(source.record, source.entries)
+    results = analyse_dependence(source.record, source.settings)
     yield Paragraph(
         "Experts gave the chance that one quantity is high, given that another is. A copula is "
         "fitted to those chances. A pool is the weighted mean of the chances, then fitted. Where "
         "the closest family misses a chance by over 2 points, it is adjusted to the nearest "
         "copula, in relative information, that meets them all."
     )
+    if changes := list(source.settings.changes(source.record.label)):
+        in_force = " ".join(f"{name}: {value}." for name, value in changes)
+        yield Paragraph(f"These settings differ from the defaults. {in_force}", "note")
     yield from _scores(source, results)
     yield from notes(results.notes)
     for pair in results.pairs:
@@ -84,12 +87,12 @@ def _view_rows(view: View) -> list[list[Cell]]:
     def row(label: str, chances: Sequence[float], *measures: float) -> list[Cell]:
         cells = [*(percent(round(p, 3)) for p in chances), *[""] * (4 - len(chances))]
         cells += [*(f"{value:.2f}" for value in measures), *[""] * (2 - len(measures))]
-        return [view.name if label == "Stated" else "", label, *cells]
+        return [label, *cells]
 
-    rows = [row("Stated", [said.chance for said in stated])]
-    name = _named(family)
+    rows = [row(view.name, [said.chance for said in stated])]
+    name = f"– {_named(family)}"
     if used != family:
-        rows.append(row(used.label, implied(used, stated), used.spearman))
+        rows.append(row(f"– {used.label}", implied(used, stated), used.spearman))
         name += ", unadjusted" if view.fit.fits else ", unadjusted: no family fits"
     return [*rows, row(name, implied(family, stated), family.spearman, family.upper_tail)]
 
@@ -141,13 +144,13 @@ def _pair(source: Source, pair: Pair) -> Blocks:
     yield from table(
         f"Chances and copulas for {pair.key}",
         [
-            "Expert or pool",
-            "Stated, or copula (parameter)",
+            "Expert or pool, then copula (parameter)",
             *figures("Median", "Step", "Tail", "Further", "Spearman", "Upper tail"),
         ],
         [r for view in (pair.views if each else pair.pools.values()) for r in _view_rows(view)],
     )
     yield Paragraph(
+        "The stated chances come first, with those that each copula gives beneath. "
         "Median: the chance that the second is above its median, if the first is above its own. "
         "Step: the same, if the first is above its 95th percentile. Tail: the chance that the "
         "second is then above its 95th percentile too."
