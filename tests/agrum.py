@@ -1,6 +1,7 @@
 """Networks in pyAgrum, an engine that is not ours."""
 
 from app.domain.networks.model import CHANCE, DECISION, VALUE
+from app.domain.networks.tables import tables_of
 
 
 def in_agrum(network, tables, diagram=False):
@@ -19,3 +20,15 @@ def in_agrum(network, tables, diagram=False):
             table = model.utility if node.kind == VALUE else model.cpt
             table(node.name).fillWith(tables[node.name].values.ravel().tolist())
     return model
+
+
+def tables_side_by_side(network, theirs):
+    """Each node's table in our network, and in pyAgrum's with its axes in our order."""
+    tables = tables_of(network, {})
+    called = {network.spellings[name].name: name for name in theirs.names()}
+    nodes = [node for node in network.nodes if node.kind == CHANCE]
+    axes = [[called[name] for name in (node.name, *node.parents[::-1])] for node in nodes]
+    return (
+        [tables[node.name].values[..., 0] for node in nodes],
+        [theirs.cpt(names[0]).reorganize(names).toarray() for names in axes],
+    )

@@ -1,8 +1,11 @@
 """Networks as their builder drives them over HTTP, and the care pathway's closed form."""
 
 import re
+from pathlib import Path
 
 from tests.cast import find, read_csv, text_of
+
+CASES = Path(__file__).parent / "cases" / "networks"
 
 
 class Drawn:
@@ -17,6 +20,11 @@ class Drawn:
     def post(self, path="", node=None, **data):
         data.setdefault("revision", find(r'name="revision" value="(\d+)"', self.get()))
         return self.client.post(self.url + path, params=node and {"node": node}, data=data)
+
+    @classmethod
+    def imported(cls, study, name, data):
+        sent = study.client.post(f"{study.url}/networks/import", files=[("files", (name, data))])
+        return cls(study, url=sent.url.path)
 
     def add(self, name, states="Yes\nNo", parents=(), kind="chance", counts_as="benefit"):
         ticks = {f"parent{index}": "yes" for index in parents}
@@ -40,6 +48,15 @@ class Drawn:
         assert response.status_code == 200, text_of(response)
         rows = read_csv(response.content)
         return {(row["node"], row["given"], row["state"]): float(row["mean"]) for row in rows}
+
+
+def umbrella(study, rain=(0.3, 0.7)):
+    """A forecast that is right 9 times in 10 is known before the decision."""
+    drawn = Drawn(study, "Umbrella").add("Rain").add("Forecast", "Wet\nDry", [0])
+    drawn.add("Umbrella", "Take\nLeave", [1], "decision").add("Comfort", "", [0, 2], "value")
+    drawn.rows("Rain", [rain]), drawn.rows("Forecast", [(0.9, 0.1), (0.1, 0.9)])
+    drawn.rows("Comfort", [(70,), (0,), (20,), (100,)])
+    return drawn
 
 
 def missed_flare_ups(suspects, waits, sees_gp, diagnosed):

@@ -6,9 +6,10 @@ from app.domain.errors import Refused
 from app.domain.networks import views
 from app.domain.networks.inference import Case, settle
 from app.domain.networks.tables import tables_of
-from app.formats.networks import FORMATS, read_network, write_network
+from app.formats.networks import read_network, write_network
 from app.formats.networks.cases import read_cases
-from tests.domain.test_networks import TEST, belief, random_network
+from tests.agrum import tables_side_by_side
+from tests.domain.test_networks import TEST, belief
 from tests.reference import DATA, needs_data
 
 SIZES = {
@@ -72,14 +73,23 @@ def test_the_oil_wildcatter_is_worth_22_5_with_the_test_and_20_without_also_afte
         assert [row[2] for row in rows[:2]] == pytest.approx([22.5, 20])
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
-def test_an_export_reads_back(suffix):
-    network = random_network(3)
-    again, _ = read_network(f"n.{suffix}", write_network(network, tables_of(network, {}), suffix))
-    for node in network.nodes:
-        assert again[node.name].states == node.states
-        found, expected = (belief(n, node.name, {"n6": "a"}) for n in (again, network))
-        assert found == pytest.approx(expected, abs=1e-5)
+@needs_data
+@pytest.mark.parametrize("name", [name for name in SIZES if name.endswith((".bif", ".net"))])
+def test_the_reference_files_have_the_tables_that_pyagrum_reads(name):
+    import pyagrum as gum
+
+    network, theirs = opened(name)[0], gum.loadBN(str(DATA / "networks" / name))
+    for found, expected in zip(*tables_side_by_side(network, theirs), strict=True):
+        assert found == pytest.approx(expected / expected.sum(axis=-1, keepdims=True), abs=1e-6)
+
+
+@needs_data
+def test_a_file_that_genie_wrote_has_its_first_parent_slowest_and_its_names():
+    network = opened("benefits.xdsl")[0]
+    node = network.spellings["Standards_integration"]
+    assert node.name == "Standards integration"
+    assert [row.values[0] for row in node.rows] == pytest.approx([0.731, 0.399, 0.525, 0.279])
+    assert node.condition(network.givens(node)[1]).endswith("= LOW, Business planning = HIGH")
 
 
 @pytest.mark.parametrize(
@@ -88,9 +98,24 @@ def test_an_export_reads_back(suffix):
         ("n.neta", "x", "n.neta is in an unsupported format"),
         ("n.bif", BIF % "0.5, 0.4", "n.bif: The row of “a” adds to 0.9, not 1"),
         ("n.bif", "garbage {", "n.bif: It cannot be read as BIF"),
+        ("n.bif", BIF % "0.5, 0.25, 0.25", "The table of “a” has 3 numbers, not 2"),
+        ("n.bif", BIF % "0.5, nan", "has “nan”, which is not a number"),
+        ("n.bif", BIF % "1.5, -0.5", "a probability outside 0 to 1"),
+        ("n.bif", BIF.replace("[2]", "[3]") % "0.5, 0.5", "“a” lists 2 states, not 3"),
+        ("n.bif", BIF.replace("; }\np", "; \np") % "0.5, 0.5", "in line 3, expected “type”"),
+        ("n.bif", BIF.replace("(a)", "(a | b)") % "0.5, 0.5", "no node called “b”"),
+        ("n.bif", BIF.replace("(a)", "(a | a)") % "0.5, 0.5", "cycle: a → a"),
+        ("n.bif", BIF % "0.5, 0.5" + "probability (a) {}", "“a” has two tables"),
+        ("n.net", "\n" * 40_000, "cannot be read as Hugin: it has no nodes"),
+        ("n.net", 'node a { label = "' + '\\"' * 40_000, "a quotation mark is never closed"),
+        ("n.net", "node a {} potential (a) { model_data = (Uniform(0, 1)); }", "expressions"),
+        ("n.xdsl", '<smile><nodes><noisymax id="a"/></nodes></smile>', "the kind “noisymax”"),
+        ("n.xdsl", "<BIF/>", "starts with <bif>, not <smile>"),
+        ("n.xml", '<!DOCTYPE BIF [<!ENTITY a "b">]><BIF/>', "defines XML entities"),
         ("n.xml", "<BIF><NETWORK><VARIABLE>", "n.xml: It .* XMLBIF"),
         ("n.net", "net {}\ncontinuous node d { }", "“d” is of the kind “continuous”"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_a_bad_file_is_named(name, text, cause):
     with pytest.raises(Refused, match=cause):

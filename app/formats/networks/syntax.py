@@ -13,6 +13,8 @@ from app.domain.limits import MAX_MAGNITUDE
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 # An unclosed string matches too: failing there would scan the line again from each later quote.
 _STRING = r'"(?P<string>(?:[^"\\]|\\.)*+)(?P<closed>"?)'
+_ESCAPE = re.compile(r'\\(042|073|["\\n])')
+_ESCAPED = {"042": '"', "073": ";", '"': '"', "\\": "\\", "n": "\n"}
 
 
 class Malformed(Refused):
@@ -47,7 +49,7 @@ class Tokens:
             return Token(match["sign"] or "word", match[0])
         if not match["closed"]:
             raise self.fault("a quotation mark is never closed.")
-        return Token("string", re.sub(r'\\(["\\])', r"\1", match["string"]))
+        return Token("string", _ESCAPE.sub(lambda found: _ESCAPED[found[1]], match["string"]))
 
     def fault(self, cause: str) -> Malformed:
         line = self._text.count("\n", 0, self._position) + 1
@@ -88,7 +90,8 @@ class Tokens:
 
 
 def quoted(text: str) -> str:
-    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+    """A quotation mark and a semicolon go by their octal codes: some programs stop at either."""
+    return '"' + text.replace("\\", "\\\\").replace('"', "\\042").replace(";", "\\073") + '"'
 
 
 def numbers(words: Iterable[str], node: str) -> list[Decimal]:
