@@ -7,7 +7,7 @@ from app.domain.errors import Refused
 from app.domain.expressions import suggestion
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_OPTIONS, MAX_PEOPLE, MAX_TEXT, MAX_TRAITS
-from app.domain.numbers import parse_number, rounded
+from app.domain.numbers import Ambiguous, exact, has_percent, parse_amount, parse_number, rounded
 
 BASELINE = "Baseline"
 
@@ -19,7 +19,8 @@ ROWS = {
     "group": (MAX_OPTIONS, ("name", "share", "adherence")),
     "scenario": (MAX_OPTIONS, ("name", "changes")),
 }
-POPULATION_FIELDS = ["people", "tested", "cases", "widening"] + [
+_PLAIN = ["people", "tested", "cases", "widening"]
+POPULATION_FIELDS = _PLAIN + [
     f"{part}{index}-{name}"
     for part, (most, names) in ROWS.items()
     for index in range(most)
@@ -54,6 +55,9 @@ def read_population(entries: Entries) -> Population:
         for row in _rows(fields, "group")
     }
     people, history = fields.count("people", 1, MAX_PEOPLE, 10_000), _history(fields)
+    for name in _PLAIN:
+        if has_percent(fields.raw(name)):
+            fields.problems[name] = "This is a number, not a percentage."
     fields.finish()
     if not (patient and clinician and groups):
         raise Refused("Enter at least one patient trait, clinician trait and adherence group.")
@@ -82,7 +86,18 @@ def _rows(fields: Fields, part: str) -> Iterator[Fields]:
 def _percent(text: str) -> float:
     if not 0 <= (value := parse_number(text)) <= 100:
         raise Refused("Enter a percentage from 0 to 100.")
+    if 0 < value <= 1 and not has_percent(text):
+        small, large = exact(value), exact(100 * value)
+        raise Ambiguous(
+            f"“{text[:40]}” could mean {small}% or {large}%. Type it with its % sign."
+        )
     return value / 100
+
+
+def _log_odds(text: str) -> float:
+    if has_percent(text):
+        raise Refused("A weight is in log odds, not percent.")
+    return parse_number(text)
 
 
 def _named(row: Fields, shares: dict[str, float]) -> str:
@@ -94,7 +109,7 @@ def _named(row: Fields, shares: dict[str, float]) -> str:
 
 
 def _weight(row: Fields) -> Pert:
-    low, mode, high = (row.value(n, parse_number, needed="Enter a weight.") for n in _TRAIT[2:])
+    low, mode, high = (row.value(n, _log_odds, needed="Enter a weight.") for n in _TRAIT[2:])
     if low is not None and mode is not None and high is not None and not low <= mode <= high:
         row.problems["mode"] = "This must lie from the lowest to the highest."
     return low or 0.0, mode or 0.0, high or 0.0
@@ -108,14 +123,17 @@ def _check_groups(shares: Mapping[str, float], groups: Sequence[str]) -> None:
 def _changed(text: str, shares: Mapping[str, float], groups: Sequence[str]) -> dict[str, float]:
     if len(text) > MAX_TEXT:
         raise Refused(f"Use at most {MAX_TEXT} characters.")
-    names, changed = {name.casefold(): name for name in shares}, dict(shares)
+    names, changes = {name.casefold(): name for name in shares}, dict[str, float]()
     for change in filter(str.strip, text.split(";")):
         name, _, value = (part.strip() for part in change.rpartition("="))
         if not name:
-            raise Refused("Write each change as name = percentage, with ; between them.")
+            raise Refused("Write each change as name = 80%, with ; between them.")
         if name.casefold() not in names:
             raise Refused(f"No trait or group is called “{name}”.{suggestion(name, shares)}")
-        changed[names[name.casefold()]] = _percent(value)
+        if names[name.casefold()] in changes:
+            raise Refused(f"“{name}” is changed twice.")
+        changes[names[name.casefold()]] = _percent(value)
+    changed = dict(shares) | changes
     _check_groups(changed, groups)
     return changed
 
@@ -128,7 +146,7 @@ def _history(fields: Fields) -> tuple[float, float] | None:
         fields.text(name, needed="Enter both counts, or neither.")
     cases = fields.count("cases", 1, 10**12, 10**12)
     tested = fields.count("tested", 0, cases, 0)
-    widening = fields.value("widening", parse_number)
+    widening = fields.value("widening", lambda text: parse_amount(text, 1, cases))
     if widening is not None and not 1 <= widening <= cases:
         fields.problems["widening"] = "Enter a number from 1 up to the number of cases."
     return (tested + 1) / (widening or 1), (cases - tested + 1) / (widening or 1)

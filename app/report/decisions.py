@@ -129,8 +129,14 @@ def _population(outcome: Outcome) -> Iterator[Shown]:
         Table(["Scenario", "Tested, %", "Change, percentage points"], rows),
         "scenarios",
     )
-    caption = "The share with each trait, or in each group, by scenario."
-    yield Shown("The model that was run", caption, table=tables["inputs"], csv="inputs")
+    inputs: Any = tables["inputs"].rows
+    shares = [[name, what, *(f"{out_of_100(s, 4)}%" for s in own)] for name, what, *own in inputs]
+    yield Shown(
+        "The model that was run",
+        "The share with each trait, or in each group, by scenario. CSV files give 40% as 0.4.",
+        table=Table(tables["inputs"].columns, shares),
+        csv="inputs",
+    )
 
 
 DECISION_KINDS = [

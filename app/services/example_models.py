@@ -26,8 +26,8 @@ _POPULATION = {
     "clinician": ["Knows the guideline|40|0.5|1.5|2", "Has a support tool|0|0.5|1|2"],
     "group": ["Moderate|70|70", "High|25|90", "Low|5|30"],
     "scenario": [
-        "Education|Knows the guideline = 80",
-        "Tool and mandate|Has a support tool = 75; Moderate = 5; High = 90",
+        "Education|Knows the guideline = 80%",
+        "Tool and mandate|Has a support tool = 75%; Moderate = 5%; High = 90%",
     ],
 }
 

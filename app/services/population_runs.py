@@ -5,12 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import betaincinv
 
+from app.domain.numbers import percent
 from app.domain.population import Pert, Population, read_population
 from app.domain.table import Cell, Table
 from app.services.runs import Job, Outcome, Progress
 from app.stats.distributions import Floats
 from app.stats.operations import pert
 from app.stats.population import binomial_counts, mean_sigmoid
+from app.stats.streams import stream
 
 _BATCH = 500
 _INTERVAL = (0.025, 0.975)
@@ -21,13 +23,15 @@ def simulate_population(model: Population, runs: int, seed: int, progress: Progr
 
     P(test) = sigmoid(patient traits . weights) x sigmoid(adherence x clinician traits . weights).
     """
-    rng = np.random.default_rng(seed)
+    streams = {name: stream(seed, "weight", name) for name in (*model.patient, *model.clinician)}
+    counting = stream(seed, "count")
 
     def shares(named: Mapping[str, object]) -> Floats:
         return np.array([[own[name] for name in named] for own in model.scenarios.values()])
 
     def weights(traits: Mapping[str, Pert], count: int) -> Floats:
-        return pert(rng.random((count, len(traits))), *np.array([*traits.values()]).T)
+        levels = np.column_stack([streams[name].random(count) for name in traits])
+        return pert(levels, *np.array([*traits.values()]).T)
 
     batches = []
     for done in range(0, runs, _BATCH):
@@ -39,7 +43,7 @@ def simulate_population(model: Population, runs: int, seed: int, progress: Progr
             share * mean_sigmoid(adherence * drawn, shares(model.clinician))
             for adherence, share in zip(model.groups.values(), shares(model.groups).T, strict=True)
         )
-        batches.append(binomial_counts(1 - rng.random(count), model.people, at_risk * acting))
+        batches.append(binomial_counts(1 - counting.random(count), model.people, at_risk * acting))
     return np.concatenate(batches) / model.people
 
 
@@ -78,7 +82,9 @@ def _inputs(model: Population) -> Table:
         for whose, traits in (("Patient", model.patient), ("Clinician", model.clinician))
         for name, (low, mode, high) in traits.items()
     }
-    described |= {name: f"Group, adherence {value:g}" for name, value in model.groups.items()}
+    described |= {
+        name: f"Group, adherence {percent(value, 6)}" for name, value in model.groups.items()
+    }
     return Table(
         ["Input", "What it is", *model.scenarios],
         [[n, text, *(own[n] for own in model.scenarios.values())] for n, text in described.items()],
