@@ -1,6 +1,6 @@
 """Fan charts: a history, and forecasts as rows of a year and its 5, 25, 50, 75 and 95% points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +15,8 @@ from app.charts.figure import (
     plain,
     series_colour,
 )
+from app.domain.numbers import rounded
+from app.domain.quantity import Quantity
 from app.domain.series import Observations
 
 Rows = Sequence[Sequence[float]]
@@ -23,7 +25,18 @@ Rows = Sequence[Sequence[float]]
 _SPREAD = 0.06
 
 
-def _points(name: str, values: Observations, mode: str, **marker: Any) -> Trace:
+def _hover(texts: Iterable[str]) -> Trace:
+    """Written here, since plotly would round 99.96 to 100."""
+    return {"hovertext": list(texts), "hovertemplate": "%{hovertext}<extra></extra>"}
+
+
+def _yearly(values: Observations, quantity: Quantity) -> Trace:
+    return _hover(
+        f"{year}: {rounded(value, 4, quantity.support)}" for year, value in values.items()
+    )
+
+
+def _points(name: str, values: Observations, quantity: Quantity, mode: str, **marker: Any) -> Trace:
     return {
         "name": name,
         "x": list(values),
@@ -31,12 +44,12 @@ def _points(name: str, values: Observations, mode: str, **marker: Any) -> Trace:
         "mode": mode,
         "line": {"color": INK, "width": 1.5},
         "marker": {"color": INK, "size": 6} | marker,
-        "hovertemplate": "%{x}: %{y:.4~r}<extra></extra>",
+        **_yearly(values, quantity),
         "cliponaxis": False,
     }
 
 
-def _fan(name: str, rows: Rows, history: Observations) -> list[Trace]:
+def _fan(name: str, rows: Rows, history: Observations, quantity: Quantity) -> list[Trace]:
     """Bands in one translucent colour. The inner one is laid twice, to stand out."""
     last = max(history)
     years, *levels = map(list, zip([last, *[history[last]] * 5], *rows, strict=True))
@@ -59,12 +72,12 @@ def _fan(name: str, rows: Rows, history: Observations) -> list[Trace]:
         "y": levels[2],
         "mode": "lines",
         "line": {"color": ACCENT, "width": 3},
-        "hovertemplate": "%{x}: %{y:.3~r}<extra></extra>",
+        **_yearly(dict(zip(years, levels[2], strict=True)), quantity),
     }
     return [*bands, median]
 
 
-def _bars(name: str, rows: Rows, shift: float, colour: str) -> list[Trace]:
+def _bars(name: str, rows: Rows, quantity: Quantity, shift: float, colour: str) -> list[Trace]:
     bars: list[Trace] = [
         {
             "x": [x for row in rows for x in (row[0] + shift, row[0] + shift, None)],
@@ -83,9 +96,9 @@ def _bars(name: str, rows: Rows, shift: float, colour: str) -> list[Trace]:
         "y": [row[3] for row in rows],
         "mode": "markers",
         "marker": {"color": colour, "size": 8, "line": {"color": INK, "width": 1}},
-        "customdata": [list(row) for row in rows],
-        "hovertemplate": "%{customdata[0]}: %{y:.3~r} "
-        "(%{customdata[1]:.3~r} to %{customdata[5]:.3~r})",
+        **_hover(
+            "{0}: {2} ({1} to {3})".format(row[0], *quantity.rounded(row[1::2])) for row in rows
+        ),
         "legendgroup": name,
     }
     return [*bars, medians]
@@ -96,13 +109,11 @@ def fan_figure(
     fan: tuple[str, Rows],
     rivals: Mapping[str, Rows],
     later: Observations,
-    unit: str,
-    *,
-    log: bool = False,
+    quantity: Quantity,
     height: int = 440,
 ) -> Figure:
     """One forecast as a fan, and its rivals as bars side by side at the years that they share."""
-    traces = _fan(*fan, history) if fan[1] else []
+    traces = _fan(*fan, history, quantity) if fan[1] else []
     years = sorted({row[0] for rows in rivals.values() for row in rows})
     apart = min((b - a for a, b in pairwise(years)), default=100)
     spread = min(_SPREAD * (max(years, default=0) - min(history)), 0.7 * apart)
@@ -110,15 +121,18 @@ def fan_figure(
         # The middle is left free for the observation.
         step = place - len(rivals) // 2
         shift = spread * (step + (step >= 0)) / len(rivals)
-        traces += _bars(name, rows, shift, series_colour(place + 1))
-    traces.append(_points("History", history, "lines+markers"))
+        traces += _bars(name, rows, quantity, shift, series_colour(place + 1))
+    traces.append(_points("History", history, quantity, "lines+markers"))
     if later:
-        traces.append(_points("Observed later", later, "markers", symbol="diamond", size=8))
+        traces.append(
+            _points("Observed later", later, quantity, "markers", symbol="diamond", size=8)
+        )
+    unit, log = quantity.unit, quantity.log
     y = axis(f"{unit} (log scale)".strip() if log else unit, type="log" if log else "linear")
     x = axis("Year", tickformat="d", showgrid=False, showline=True)
     return figure(traces, x, y, height, showlegend=len(traces) > 1)
 
 
-def past_figure(history: Observations, forecast: Rows, unit: str, log: bool) -> Figure:
+def past_figure(history: Observations, forecast: Rows, quantity: Quantity) -> Figure:
     """What an expert sees."""
-    return fan_figure(history, ("Computer forecast", forecast), {}, {}, unit, log=log, height=260)
+    return fan_figure(history, ("Computer forecast", forecast), {}, {}, quantity, height=260)

@@ -6,9 +6,12 @@ from typing import Annotated
 import typer
 
 from app.domain.errors import Refused
-from app.domain.series import Scale, check_ahead, up_to
+from app.domain.numbers import parse_amount
+from app.domain.quantity import Quantity
+from app.domain.series import Scale, check_ahead, check_question, up_to
 
 _CHOSEN = "Which to read, where the file has several."
+_LIMIT = "A hard limit, which forecasts stay within."
 
 
 def forecast(
@@ -22,8 +25,10 @@ def forecast(
     population: Annotated[str, typer.Option(help=_CHOSEN)] = "",
     scale: Annotated[
         Scale | None,
-        typer.Option(help="By default percent, if every value is from 0 to 100, or else plain."),
+        typer.Option(help="By default percent, if the file says so, or else plain."),
     ] = None,
+    lower: Annotated[str, typer.Option(metavar="NUMBER", help=_LIMIT)] = "",
+    upper: Annotated[str, typer.Option(metavar="NUMBER", help=_LIMIT)] = "",
 ) -> None:
     """Forecast a yearly series by exponential smoothing and ARIMA."""
     from app.cli.files import print_table, read_file
@@ -37,15 +42,22 @@ def forecast(
     if not history:
         raise Refused(f"{series.name} has no value up to {until}.")
     notes = list(read.notes)
-    if scale is None:
-        fits = not read.unit and all(0 <= value <= 100 for value in history.values())
-        scale = Scale.PERCENT if read.in_percent or fits else Scale.PLAIN
-        if not read.in_percent:
-            taken = "as percentages" if fits else "as they are, without limits"
-            notes.append(f"The values are modelled {taken}. To change that, use --scale.")
+    low, high = (parse_amount(text) if text else None for text in (lower, upper))
+    if scale is None and not read.in_percent:
+        floor = low is None and min(history.values()) >= 0
+        low = 0 if floor else low
+        notes.append(
+            f"The values are modelled as they are{', and forecasts stay above 0' * floor}. "
+            "If they are percentages, add --scale percent."
+        )
+    if scale is Scale.PROPORTION and read.in_percent:
+        raise Refused(f"{series.name} is in percent, so its scale cannot be proportion.")
+    scale = scale or (Scale.PERCENT if read.in_percent else Scale.PLAIN)
+    quantity = Quantity(lower=low, upper=high)
     try:
+        check_question("--lower and --upper", quantity, history, Scale.PLAIN)
         years = sorted({check_ahead(each, max(history)) for each in year})
-        forecasts, remarks = forecast_series(history, scale, years[-1])
+        forecasts, remarks = forecast_series(history, scale, years[-1], quantity)
         if not forecasts:
             raise Refused(" ".join(["No model can be fitted.", *remarks]))
     except Refused as refusal:

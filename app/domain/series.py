@@ -1,12 +1,13 @@
 """One quantity at several dates: its yearly observations, and the scale on which it is modelled."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import StrEnum
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_SERIES_YEARS, MAX_YEARS_AHEAD
 from app.domain.numbers import exact
+from app.domain.quantity import Quantity, is_percent
 
 Observations = Mapping[int, float]
 
@@ -33,6 +34,39 @@ SCALE_LABELS = {
     Scale.LOG: "A positive number, modelled on logs",
 }
 WHOLES = {Scale.PERCENT: 100.0, Scale.PROPORTION: 1.0}
+
+
+def _whole(quantity: Quantity) -> float | None:
+    return WHOLES[Scale.PERCENT] if quantity.in_percent else quantity.whole
+
+
+def scale_for(quantity: Quantity) -> Scale | None:
+    """The scale that a question implies. None where it has neither a unit nor a limit."""
+    if whole := _whole(quantity):
+        return Scale.PROPORTION if whole == 1 else Scale.PERCENT
+    if not quantity.unit and quantity.lower is None and quantity.upper is None:
+        return None
+    return Scale.LOG if quantity.log else Scale.PLAIN
+
+
+def shared_quantity(asked: Collection[Quantity], scale: Scale | None = None) -> Quantity:
+    """The one quantity of a series' questions: within the limits of them all, and of `scale`."""
+    every = [*asked]
+    if scale in WHOLES:
+        every.append(Quantity("%" * (scale is Scale.PERCENT), 0, WHOLES[scale]))
+    return Quantity(
+        next((each.unit for each in every if each.unit), ""),
+        max((each.lower for each in every if each.lower is not None), default=None),
+        min((each.upper for each in every if each.upper is not None), default=None),
+        any(each.log for each in every),
+    )
+
+
+def units_differ(first: str, second: str) -> bool:
+    """A blank unit says nothing, and percent has several spellings."""
+    if not first or not second or (is_percent(first) and is_percent(second)):
+        return False
+    return first.split() != second.split()
 
 
 class Showing(StrEnum):
@@ -84,6 +118,22 @@ def check_observations(observations: Observations, scale: Scale) -> None:
         if scale is Scale.LOG and value <= 0:
             raise Refused(
                 f"The value for {year}, {exact(value)}, has no logarithm. Choose another scale."
+            )
+
+
+def check_question(key: str, quantity: Quantity, observations: Observations, scale: Scale) -> None:
+    """Refuses a question that cannot be about the same quantity as the observations."""
+    if (whole := _whole(quantity)) and WHOLES.get(scale, whole) != whole:
+        raise Refused(
+            f"{key} is answered out of {exact(whole)}, but the series runs from 0 to "
+            f"{exact(WHOLES[scale])}. Choose the question's scale for the series."
+        )
+    lower, upper = quantity.support
+    for year, value in observations.items():
+        if not lower <= value <= upper:
+            raise Refused(
+                f"The value for {year} lies outside the limits of {key} "
+                f"({quantity.facts.lower()}). Is it in the same unit?"
             )
 
 

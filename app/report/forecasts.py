@@ -1,13 +1,15 @@
 """A run of forecasts, as the cards of its page and its section of the report."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from app.charts.fans import fan_figure
 from app.domain.analyses import AnalysisKind
+from app.domain.quantity import Quantity
 from app.domain.series import MODEL_LABELS, Scale
 from app.domain.table import Table
-from app.services.forecast_runs import JOINED, current_series, run_forecasts
+from app.services.forecast_runs import JOINED, current_series, forecast_inputs, run_forecasts
 from app.services.model_runs import RunKind, Shown
 from app.services.runs import Outcome
 
@@ -36,8 +38,11 @@ def _rows(outcome: Outcome, table: str, series: object) -> list[Any]:
 
 
 def _cards(outcome: Outcome) -> Iterator[Shown]:
-    for name, scale, unit, pool in outcome.tables["series"].rows:
-        yield from _series(outcome, str(name), scale == Scale.LOG, str(unit), str(pool))
+    described: Any = outcome.tables["series"].rows
+    # Not every stored run has the limits.
+    for name, scale, unit, pool, *limits in described:
+        quantity = replace(Quantity(unit, *limits), log=scale == Scale.LOG)
+        yield from _series(outcome, name, quantity, pool)
     if weights := outcome.tables.get("weights-with-model"):
         heads = [column.replace("_", " ").capitalize() for column in weights.columns]
         table = Table(heads, weights.rows)
@@ -54,7 +59,7 @@ def _cards(outcome: Outcome) -> Iterator[Shown]:
         yield Shown("Scores on later observations", _SCORES, table=table, csv="later-scores")
 
 
-def _series(outcome: Outcome, name: str, log: bool, unit: str, pool: str) -> Iterator[Shown]:
+def _series(outcome: Outcome, name: str, quantity: Quantity, pool: str) -> Iterator[Shown]:
     observed = _rows(outcome, "observations", name)
     history, later = ({r[1]: r[2] for r in observed if r[3] == use} for use in ("history", "later"))
     shown = (pool, JOINED, *MODEL_LABELS.values())
@@ -63,7 +68,7 @@ def _series(outcome: Outcome, name: str, log: bool, unit: str, pool: str) -> Ite
     for row in compared:
         rivals.setdefault(row[0], []).append(row[4:10])
     fan = rivals.pop(pool, [])
-    figure = fan_figure(history, (pool, fan), rivals, later, unit, log=log)
+    figure = fan_figure(history, (pool, fan), rivals, later, quantity)
     table = Table(
         ["Forecaster", "Year", *_QUANTILES, "Observed"],
         [[row[0], str(row[4]), *row[5:]] for row in compared],
@@ -77,4 +82,6 @@ def _series(outcome: Outcome, name: str, log: bool, unit: str, pool: str) -> Ite
         yield Shown(f"{name}: how the models fit", _FITS, table=table, csv="forecasts")
 
 
-FORECASTS = RunKind(AnalysisKind.FORECAST, "Forecasts", run_forecasts, current_series, _cards)
+FORECASTS = RunKind(
+    AnalysisKind.FORECAST, "Forecasts", run_forecasts, current_series, _cards, forecast_inputs
+)

@@ -89,7 +89,7 @@ def with_model(results: Results, dated: Dated, model: str, *, earned: bool) -> R
     for key, q in _places(panel, dated).items():
         (year, fits), quantity = dated[key], panel.questions[q].quantity
         if model in fits:
-            values = np.clip(fits[model].quantiles(year, panel.levels), *quantity.support)
+            values = fits[model].quantiles(year, panel.levels)
             # A forecast with no range would count as certain, and 0 has no logarithm.
             if values[0] < values[-1] and (values[0] > 0 or not quantity.log):
                 answers[0, q] = values

@@ -1,21 +1,22 @@
 """A stored run: every series forecast, set beside the panel, and scored on later observations."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.domain.analyses import SCHEME_LABELS
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
-from app.domain.quantity import Role
-from app.domain.series import MODEL_LABELS, Scale
+from app.domain.quantity import Quantity, Role
+from app.domain.series import MODEL_LABELS, Scale, shared_quantity
 from app.domain.table import Cell, Table
 from app.services import forecast_panel as panel
 from app.services.bench import Bench, describe_settings
+from app.services.fingerprints import answers_used
 from app.services.forecast_panel import Dated, Forecaster, Truth
 from app.services.forecasts import QUANTILE_COLUMNS, Forecast, forecast_series, forecast_table
 from app.services.runs import Job, Outcome, Progress
 from app.services.scoring import scores_table
-from app.services.series import basis
+from app.services.series import basis, check_series
 from app.services.series_shown import observations_of
 from app.store import series as stored
 from app.store.engine import Db
@@ -28,6 +29,7 @@ JOINED = "Pool with the model"
 class _Series:
     name: str
     scale: Scale
+    quantity: Quantity
     history: dict[int, float]
     later: dict[int, float]
     keys: dict[int, str]
@@ -42,7 +44,7 @@ def current_series(db: Db, study: Study, _options: Json) -> Json:
 
 
 def later_observations(db: Db, study: Study) -> Json:
-    """These travel in a run's options, so that new ones leave every stored run up to date."""
+    """These travel in a run's options, since no forecast rests on them."""
     return {
         series.name: [
             [y, value] for y, value in observations_of(series).items() if y > series.until
@@ -51,9 +53,24 @@ def later_observations(db: Db, study: Study) -> Json:
     }
 
 
+def forecast_inputs(db: Db, study: Study, job: Job) -> Json:
+    later = later_observations(db, study)
+    keys = {key for each in job.model.values() for _, key in each["questions"]}
+    return {
+        "series": {name: [each, later[name]] for name, each in job.model.items()},
+        "answers": answers_used(job.record, job.settings, keys, scored=True),
+    }
+
+
 def read_options(db: Db, study: Study, entries: Entries) -> Json:
     if not current_series(db, study, {}):
         raise Refused("No series has both a history and a question yet.")
+    dated = stored.dated_questions(db, study.id)
+    for series in stored.all_series(db, study.id):
+        try:
+            check_series(series, dated.get(series.id, {}))
+        except Refused as refusal:
+            raise Refused(f"The series “{series.name}”: {refusal}") from None
     fields = Fields(entries)
     fields.choice("scheme", {"": "", **SCHEME_LABELS}, "")
     joining = fields.choice("joining", {key: key for key in ("", *MODEL_LABELS)}, "")
@@ -76,8 +93,11 @@ def _fit_all(job: Job, progress: Progress) -> tuple[list[_Series], list[str]]:
             dict(given["history"]),
             dict(given["questions"]),
         )
-        fits, remarks = forecast_series(history, scale, max(keys))
-        found.append(_Series(name, scale, history, dict(job.options["later"][name]), keys, fits))
+        asked = [q.quantity for q in job.record.questions if q.key in keys.values()]
+        quantity = Quantity(shared_quantity(asked, scale).unit, **given["limits"])
+        fits, remarks = forecast_series(history, scale, max(keys), quantity)
+        later = dict(job.options["later"][name])
+        found.append(_Series(name, scale, quantity, history, later, keys, fits))
         notes += [f"{name}: {remark}" for remark in remarks]
     return found, notes
 
@@ -89,6 +109,7 @@ def run_forecasts(job: Job, progress: Progress) -> Outcome:
     pool = ""
     if job.record.statements:
         bench = job.bench()
+        bench.pool()  # Refuses, with the reason, weights that cannot be formed.
         pool, settings = panel.pool_name(bench.scheme), list(describe_settings(bench))
         forecasters += panel.panel_forecasters(bench.results, dated)
         notes += bench.notes
@@ -102,8 +123,7 @@ def run_forecasts(job: Job, progress: Progress) -> Outcome:
     if truths and any(t.key in f.quantiles for t in truths for f in forecasters):
         tables["later-scores"] = panel.later_scores(forecasters, truths)
         settings.append(("Years scored", ", ".join(map(str, sorted({t.year for t in truths})))))
-    units = {question.key: question.quantity.unit for question in job.record.questions}
-    return Outcome(_tables(series, forecasters, pool, units) | tables, settings, notes)
+    return Outcome(_tables(series, forecasters, pool) | tables, settings, notes)
 
 
 def _join(bench: Bench, dated: Dated, options: Json) -> tuple[Forecaster, Table, list[str]]:
@@ -133,19 +153,18 @@ def _truths(job: Job, series: list[_Series]) -> Iterator[Truth]:
     for each in series:
         for year, key in each.keys.items():
             if year in each.later and (quantity := targets.get(key)):
-                unit = "%" if each.scale is Scale.PERCENT else quantity.unit or each.name
+                unit = "%" if each.quantity.in_percent else each.quantity.unit or each.name
                 yield Truth(each.name, key, year, each.later[year], quantity.log, unit)
 
 
-def _tables(
-    series: list[_Series], forecasters: list[Forecaster], pool: str, units: Mapping[str, str]
-) -> dict[str, Table]:
+def _tables(series: list[_Series], forecasters: list[Forecaster], pool: str) -> dict[str, Table]:
     described: list[list[Cell]] = []
     observed: list[list[Cell]] = []
     forecasts: list[list[Cell]] = []
     for each in series:
-        unit = units.get(each.keys[min(each.keys)]) or "%" * (each.scale is Scale.PERCENT)
-        described.append([each.name, each.scale.value, unit, pool])
+        quantity = each.quantity
+        limits = quantity.lower, quantity.upper
+        described.append([each.name, each.scale.value, quantity.unit, pool, *limits])
         for use, values in (("history", each.history), ("later", each.later)):
             observed += [[each.name, year, value, use] for year, value in values.items()]
         table = forecast_table(each.fits, range(max(each.history) + 1, max(each.keys) + 1))
@@ -158,7 +177,7 @@ def _tables(
         if key in f.quantiles
     ]
     return {
-        "series": Table(["series", "scale", "unit", "pool"], described),
+        "series": Table(["series", "scale", "unit", "pool", "lower", "upper"], described),
         "observations": Table(["series", "year", "value", "use"], observed),
         "forecasts": Table(["series", *table.columns], forecasts),
         "comparison": Table(

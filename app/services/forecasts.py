@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import expit, logit, ndtri
+from scipy.special import expit, logit, ndtr, ndtri
 
 from app.domain.limits import MAX_MAGNITUDE
 from app.domain.panel import level_column
+from app.domain.quantity import Quantity
 from app.domain.series import MODEL_LABELS, WHOLES, Observations, Scale, check_observations
 from app.domain.table import Cell, Table
 from app.stats.classical.answers import Floats
@@ -22,16 +23,19 @@ if TYPE_CHECKING:
 _MARGIN = 0.001
 # The fewest observations with which each model has an AICc.
 _NEEDED = {"ets_level": 5, "ets_trend": 7, "ets_damped": 8, "arima": 5}
+_ANY = Quantity()
 
 QUANTILE_COLUMNS = tuple(map(level_column, LEVELS))
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """`mean` and `sd` are for each year after `last`. All is on the modelled scale."""
+    """`mean` and `sd` are for each year after `last`. They and the measures of fit are on the
+    modelled scale. The normal that they describe is truncated at the limits of `quantity`."""
 
     fitted: str
     scale: Scale
+    quantity: Quantity
     last: int
     mean: Floats
     sd: Floats
@@ -40,38 +44,78 @@ class Forecast:
     sse: float
 
     def quantiles(self, year: int, levels: Sequence[float] = LEVELS) -> Floats:
+        from scipy.stats import truncnorm
+
+        mean, sd = self._normal(year)
+        lower, upper = self._limits()
+        values: Floats = mean + sd * ndtri(np.asarray(levels))
+        # Within rounding of no spread, there is nothing to share out between the limits.
+        if lower < upper and (sd * 1e6 > max(lower - mean, mean - upper, 0)):
+            values = mean + sd * truncnorm.ppf(levels, (lower - mean) / sd, (upper - mean) / sd)
+        return np.clip(_in_unit(values, self.scale), *self.quantity.support)
+
+    def chance_outside(self, year: int) -> float:
+        """What the model itself puts beyond the limits."""
+        (mean, sd), (lower, upper) = self._normal(year), self._limits()
+        if not sd:
+            return float(not lower <= mean <= upper)
+        return float(ndtr((lower - mean) / sd) + ndtr((mean - upper) / sd))
+
+    def _normal(self, year: int) -> tuple[float, float]:
         step = year - self.last - 1
-        values: Floats = self.mean[step] + self.sd[step] * ndtri(levels)
+        return float(self.mean[step]), float(self.sd[step])
+
+    def _limits(self) -> tuple[float, float]:
+        """On the modelled scale, and infinite where that scale keeps to them by itself."""
+        lower, upper = self.quantity.support
         if self.scale in WHOLES:
-            shares = (expit(values) - _MARGIN) / (1 - 2 * _MARGIN)
-            return WHOLES[self.scale] * np.clip(shares.round(15), 0, 1)
-        if self.scale is Scale.LOG:
-            return np.exp(np.clip(values, -math.log(MAX_MAGNITUDE), math.log(MAX_MAGNITUDE)))
-        return values
+            # Such a forecast can reach 0, which a question on a log scale cannot.
+            binds = lower > 0 or self.quantity.log, upper < WHOLES[self.scale]
+        else:
+            binds = self.scale is Scale.PLAIN or lower > 0, True
+        with np.errstate(invalid="ignore", divide="ignore"):
+            low, high = _modelled(np.array([lower, upper]), self.scale).tolist()
+        return low if binds[0] else -math.inf, high if binds[1] else math.inf
 
 
-def _modelled(history: Observations, scale: Scale) -> Floats:
-    values = np.array([history.get(y, np.nan) for y in range(min(history), max(history) + 1)])
+def _modelled(values: Floats, scale: Scale) -> Floats:
     if scale in WHOLES:
         return np.asarray(logit(_MARGIN + (1 - 2 * _MARGIN) * values / WHOLES[scale]))
     return np.log(values) if scale is Scale.LOG else values
 
 
+def _in_unit(values: Floats, scale: Scale) -> Floats:
+    if scale in WHOLES:
+        shares = (expit(values) - _MARGIN) / (1 - 2 * _MARGIN)
+        return np.asarray(WHOLES[scale] * np.clip(shares.round(15), 0, 1))
+    if scale is Scale.LOG:
+        return np.exp(np.clip(values, -math.log(MAX_MAGNITUDE), math.log(MAX_MAGNITUDE)))
+    return values
+
+
 def forecast_series(
-    history: Observations, scale: Scale, year: int
+    history: Observations, scale: Scale, year: int, quantity: Quantity = _ANY
 ) -> tuple[dict[str, Forecast], list[str]]:
-    """Each model's forecasts up to `year`, and notes on gaps and on the models left out."""
+    """Each model's forecasts up to `year`, within the limits of `quantity`, and notes on gaps and
+    on the models that are left out or that run past a limit."""
     from app.stats.forecasts.models import mase
 
     check_observations(history, scale)
-    series, last = _modelled(history, scale), max(history)
+    last = max(history)
+    yearly = np.array([history.get(y, np.nan) for y in range(min(history), last + 1)])
+    series = _modelled(yearly, scale)
     fits, notes = {}, []
     for model, fit in _fits(series, year - last):
         if isinstance(fit, str):
             notes.append(f"“{MODEL_LABELS[model]}” is left out: {fit}.")
         else:
             measures = fit.aicc, mase(series, fit.errors), fit.sse
-            fits[model] = Forecast(fit.name, scale, last, fit.mean, fit.sd, *measures)
+            fits[model] = Forecast(fit.name, scale, quantity, last, fit.mean, fit.sd, *measures)
+    if beyond := [MODEL_LABELS[m] for m, fit in fits.items() if fit.chance_outside(year) > 0.5]:
+        notes.append(
+            f"Most of the chance for {year} lies beyond a limit under “{'”, “'.join(beyond)}”. "
+            "Only the part within the limits is kept, so treat that forecast with care."
+        )
     if fits and len(set(history.values())) == 1:
         notes.append("The history never changes, so its forecast has no range. Do not rely on it.")
     if gaps := [str(y) for y in range(min(history), last) if y not in history]:

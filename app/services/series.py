@@ -1,28 +1,31 @@
 """Setting up a series: its questions, its observations, and what experts see of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from app.domain.analyses import AnalysisKind, AnalysisState
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
-from app.domain.limits import MAX_MAGNITUDE, MAX_SERIES, MAX_YEARS_AHEAD
+from app.domain.limits import MAX_SERIES, MAX_YEARS_AHEAD
 from app.domain.methods import CONTINUOUS
-from app.domain.numbers import exact, parse_amount
+from app.domain.numbers import exact
 from app.domain.prompt import Prompt
-from app.domain.quantity import Role
+from app.domain.quantity import Quantity, Role
 from app.domain.series import (
     MODEL_LABELS,
-    WHOLES,
     Observations,
     Scale,
     Showing,
     check_ahead,
     check_observations,
+    check_question,
     read_year,
+    scale_for,
+    shared_quantity,
+    units_differ,
 )
 from app.services.changes import Staff, changing, log, nudge
-from app.services.series_shown import history_of, observations_of, shown_in
+from app.services.series_shown import history_of, observations_of, quantity_of, shown_in
 from app.store import analyses, studies
 from app.store import series as stored
 from app.store.engine import Db
@@ -54,8 +57,10 @@ def free_questions(db: Db, study: Study, series: Series | None) -> list[Question
 
 def basis(series: Series, questions: Mapping[int, Question]) -> Json:
     """All that forecasts rest on. Later observations are no part of it."""
+    quantity = quantity_of(series, questions.values())
     return {
         "scale": series.scale.value,
+        "limits": {"lower": quantity.lower, "upper": quantity.upper, "log": quantity.log},
         "history": [list(pair) for pair in history_of(series).items()],
         "questions": [[year, question.key] for year, question in questions.items()],
     }
@@ -74,32 +79,67 @@ def _revising(db: Db, staff: Staff, series: Series) -> Iterator[None]:
     yield
     db.flush()
     questions = questions_of(db, series)
-    _check(series, questions)
-    if series.showing is not Showing.NOTHING and basis(series, questions) != before:
-        series.showing, series.offered = Showing.NOTHING, None
-        log(db, staff, f"Stopped showing the series “{series.name}” to experts, as it changed")
+    check_series(series, questions)
+    if basis(series, questions) != before:
+        _stop_showing(db, staff, series)
     nudge(staff.study)
 
 
-def _check(series: Series, questions: Mapping[int, Question]) -> None:
+def _stop_showing(db: Db, staff: Staff, series: Series) -> None:
+    if series.showing is not Showing.NOTHING:
+        series.showing, series.offered = Showing.NOTHING, None
+        log(db, staff, f"Stopped showing the series “{series.name}” to experts, as it changed")
+
+
+def _quantity(question: Question) -> Quantity:
+    return Prompt.from_json(question.prompt).quantity
+
+
+def follow_edit(
+    db: Db, staff: Staff, question: Question, new: Prompt, *, same_meaning: bool
+) -> None:
+    """Call before a question takes a `new` prompt. Observations cannot be converted to another
+    unit, so a question that they no longer describe leaves its series. Under other limits it
+    stays, but a forecast that was made for the old ones is no longer shown."""
+    series, old = question.series, _quantity(question)
+    if series is None or (new.method in CONTINUOUS and new.quantity == old):
+        return
+    _keep_what_was_shown(db, series)
+    observations = observations_of(series)
+    leaves = new.method not in CONTINUOUS or (
+        bool(observations) and not same_meaning and _other_unit(old, new.quantity, series.scale)
+    )
+    try:
+        check_question(question.key, new.quantity, observations, series.scale)
+    except Refused:
+        leaves = True
+    if leaves:
+        question.series, question.year = None, None
+        log(db, staff, f"Took {question.key} out of the series “{series.name}”, as it changed")
+    elif series.offered and (new.quantity.support, new.quantity.log) != (old.support, old.log):
+        _stop_showing(db, staff, series)
+
+
+def _other_unit(old: Quantity, new: Quantity, scale: Scale) -> bool:
+    was = shared_quantity([old], scale)
+    rescaled = None not in (was.whole, new.whole) and was.whole != new.whole
+    return rescaled or units_differ(was.unit, new.unit)
+
+
+def check_series(series: Series, questions: Mapping[int, Question]) -> None:
     observations, history = observations_of(series), history_of(series)
     check_observations(observations, series.scale)
     for asked, question in questions.items():
         check_ahead(asked, max(history, default=series.until))
-        quantity = Prompt.from_json(question.prompt).quantity
-        whole = WHOLES[Scale.PERCENT] if quantity.in_percent else quantity.whole
-        if whole and WHOLES.get(series.scale, whole) != whole:
-            raise Refused(
-                f"{question.key} is answered out of {exact(whole)}, but the series runs from 0 to "
-                f"{exact(WHOLES[series.scale])}. Choose the question's scale for the series."
-            )
-        for year, value in observations.items():
-            lower, upper = quantity.support
-            if not lower <= value <= upper:
-                raise Refused(
-                    f"The value for {year} lies outside the limits of {question.key} "
-                    f"({quantity.facts.lower()}). Is it in the same unit?"
-                )
+        check_question(question.key, _quantity(question), observations, series.scale)
+
+
+def _other_units(question: Question, others: Iterable[Question]) -> str:
+    unit = _quantity(question).unit
+    for other in others:
+        if units_differ(unit, theirs := _quantity(other).unit):
+            return f"This is in “{unit}”, but {other.key} is in “{theirs}”. A series has one unit."
+    return ""
 
 
 def _read_questions(fields: Fields, free: list[Question], until: int | None) -> dict[int, Question]:
@@ -112,6 +152,8 @@ def _read_questions(fields: Fields, free: list[Question], until: int | None) -> 
         year = fields.value(when, read_year, needed="Enter the year that it asks about.")
         if question is None or question in dated.values():
             fields.problems[which] = "This question is in a series already."
+        elif mixed := _other_units(question, dated.values()):
+            fields.problems[which] = mixed
         elif year is not None and year in dated:
             fields.problems[when] = f"{dated[year].key} already asks about {year}."
         elif year is not None and until is not None and year <= until:
@@ -133,11 +175,15 @@ def save_series(db: Db, staff: Staff, series_id: int | None, entries: Entries) -
         name = fields.text("name", needed="Give the series a name.")
         if any(other.name == name for other in others):
             fields.problems["name"] = "Another series has this name."
-        scale = fields.choice("scale", {each.value: each for each in Scale}, Scale.PERCENT)
         until = fields.value("until", read_year, needed="Enter the last year of the history.")
         dated = _read_questions(fields, free_questions(db, staff.study, series), until)
+        implied = scale_for(shared_quantity([*map(_quantity, dated.values())]))
+        scale = fields.choice("scale", {"": implied} | {each.value: each for each in Scale}, "")
+        if dated and scale is None:
+            fields.missing["scale"] = "The questions have no unit or limits, so choose what it is."
         fields.finish()
         assert until is not None
+        assert scale is not None
         if series is None:
             db.add(series := Series(study_id=staff.study.id, name=name, scale=scale, until=until))
             db.flush()
@@ -156,38 +202,63 @@ def _store(series: Series, observations: Observations) -> None:
 
 
 def attach(
-    db: Db, staff: Staff, series_id: int, read: Observations, source: str, *, later_only: bool
-) -> None:
-    """Take a file's observations. Surveillance data get revised, so `later_only` keeps the history
-    as it was when the experts were asked."""
+    db: Db,
+    staff: Staff,
+    series_id: int,
+    read: Observations,
+    source: str,
+    *,
+    later_only: bool,
+    in_percent: bool,
+) -> str:
+    """Take a file's observations, and say what became of later years that it lacks.
+
+    Surveillance data get revised, so `later_only` keeps the history as it was when the experts
+    were asked. Otherwise the file replaces the history, and the later years that went with it.
+    """
     with changing(db, staff.study):
         series = series_in(db, staff.study, series_id)
+        quantity = quantity_of(series, questions_of(db, series).values())
+        if in_percent and series.scale is Scale.PROPORTION:
+            raise Refused(f"{source} is in percent, but this series runs from 0 to 1.")
+        if (
+            in_percent
+            and Scale.PERCENT not in (series.scale, scale_for(quantity))
+            and quantity.unit
+        ):
+            raise Refused(f"{source} is in percent, but this series is in “{quantity.unit}”.")
         later = {year: value for year, value in read.items() if year > series.until}
         if later_only and not later:
             raise Refused(f"There is nothing after {series.until} in {source}.")
         if not later_only and len(later) == len(read):
             raise Refused(f"There is nothing up to {series.until} in {source}.")
+        before = observations_of(series)
+        lacking = {y: v for y, v in before.items() if y > series.until and y not in read}
+        replaces = not later_only and bool(history_of(series))
         with _revising(db, staff, series):
-            kept = {
-                y: v for y, v in observations_of(series).items() if later_only or y > series.until
-            }
-            _store(series, kept | dict(later if later_only else read))
+            _store(series, read if replaces else before | dict(later if later_only else read))
             series.source = series.source if later_only else source
         what = "later observations" if later_only else "the history"
         log(db, staff, f"Read {what} of the series “{series.name}” from {source}")
+        if not lacking:
+            return ""
+        if replaces:
+            gone = "; ".join(f"{year}: {exact(value)}" for year, value in lacking.items())
+            log(db, staff, f"Removed later observations of the series “{series.name}” ({gone})")
+        years = ", ".join(map(str, lacking))
+        fate = "removed with the old history" if replaces else "kept"
+        return f"It has nothing for {years}: what was there before is {fate}."
 
 
 def set_observation(db: Db, staff: Staff, series_id: int, entries: Entries) -> None:
     """Add or correct one year's value. A blank removes it."""
     with changing(db, staff.study):
         series, fields = series_in(db, staff.study, series_id), Fields(entries)
-        most = WHOLES.get(series.scale, MAX_MAGNITUDE)
         year = fields.value("observed_year", read_year, needed="Enter the year.")
-        value = fields.value("observed", lambda text: parse_amount(text, upper=most))
+        quantity = quantity_of(series, questions_of(db, series).values())
+        value = fields.value("observed", quantity.parse)
         fields.finish()
         assert year is not None
-        if value is not None and "%" in fields.raw("observed") and series.scale is Scale.PROPORTION:
-            value /= 100
         others = {y: v for y, v in observations_of(series).items() if y != year}
         with _revising(db, staff, series):
             _store(series, others if value is None else others | {year: value})

@@ -1,10 +1,13 @@
 """What experts see of a series. Their pages take it from here alone, so secrets are kept here."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from app.domain.series import Observations, Showing, up_to
+from app.domain.prompt import Prompt
+from app.domain.quantity import Quantity
+from app.domain.series import Observations, Showing, shared_quantity, up_to
 from app.services.questions import with_twin
 from app.store import series as stored
 from app.store.engine import Db
@@ -30,6 +33,21 @@ def observations_of(series: Series) -> dict[int, float]:
 
 def history_of(series: Series) -> dict[int, float]:
     return up_to(observations_of(series), series.until)
+
+
+def quantity_of(series: Series, questions: Iterable[Question]) -> Quantity:
+    return shared_quantity([Prompt.from_json(q.prompt).quantity for q in questions], series.scale)
+
+
+def _within(values: Iterable[float], quantity: Quantity) -> bool:
+    lower, upper = quantity.support
+    return all(lower <= value <= upper for value in values)
+
+
+def offer_fits(series: Series, quantity: Quantity) -> bool:
+    """A stored forecast need not have been made under today's limits."""
+    rows = series.offered["rows"] if series.offered else []
+    return _within((value for row in rows for value in row[1:]), quantity)
 
 
 def _rounds_to(value: float, realization: float) -> bool:
@@ -73,8 +91,12 @@ def past_for(db: Db, question: Question) -> Past | None:
         return None
     withheld = withheld_years(db, series)
     history = {year: value for year, value in history_of(series).items() if year not in withheld}
+    quantity = Prompt.from_json(question.prompt).quantity
+    if not _within(history.values(), quantity):
+        return None
     # A forecast carries the values that it was fitted to.
-    rows = series.offered["rows"] if series.offered and not withheld else []
+    offered = not withheld and offer_fits(series, quantity) and series.offered
+    rows = offered["rows"] if offered else []
     forecast = [row for row in rows if row[0] <= question.year]
     return Past(history, forecast, question.year) if history else None
 

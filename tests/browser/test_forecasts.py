@@ -23,6 +23,7 @@ def test_italy_is_set_beside_the_models_and_scored_on_2018_and_2021(open_page, o
         option = question.locator("option", has_text=f"{year}-kleb-carb")
         question.select_option(option.get_attribute("value"))
         page.get_by_label(f"Year of question {row}").fill(f"20{year}")
+    page.get_by_label("What it is").select_option("percent")
     press(page, "Save the series")
 
     atlas = DATA / "ears" / "atlas_kpneumoniae_carbapenems.csv"

@@ -87,15 +87,14 @@ def answered(study, join):
     return seed, target
 
 
-def test_later_observations_are_scored_and_change_nothing_stored(study, answered):
+def test_later_observations_are_scored_and_change_no_weight(study, answered):
     series = add_series(study, {2018: answered[1]}, HISTORY)
     stored, before = study.post("/analyses", name="Stored").url.path, run(study)
     weights = study.table("weights")
     attach(study, series, {2015: 50, 2018: 25}, take="later")
     assert study.table("weights") == weights
-    for url in (stored, before):
-        assert "Out of date" not in study.client.get(url).text
-    assert "Run again to score them" in study.get("/models").text
+    assert "Out of date" not in study.client.get(stored).text
+    assert "Out of date" in study.client.get(before).text
 
     after = run(study)
     assert table(study, after, "forecasts") == table(study, before, "forecasts")

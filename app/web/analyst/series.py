@@ -1,12 +1,12 @@
 """Series, and runs of their forecasts."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from app.charts.fans import fan_figure
-from app.domain.analyses import AnalysisKind, AnalysisState
 from app.domain.errors import Refused
 from app.domain.forms import Entries
 from app.domain.limits import MAX_YEARS_AHEAD
@@ -17,12 +17,18 @@ from app.report.forecasts import FORECASTS
 from app.services import forecast_runs, series
 from app.services.changes import Staff
 from app.services.model_runs import start_run
-from app.services.series_shown import history_of, observations_of, withheld_years
-from app.store import analyses
+from app.services.series_shown import (
+    history_of,
+    observations_of,
+    offer_fits,
+    quantity_of,
+    withheld_years,
+)
 from app.store import series as stored
 from app.store.engine import Db
 from app.store.tables import Series, Study
 from app.web.access import Facilitator, Member
+from app.web.carried import Carried
 from app.web.rendering import form_again, fragment, page, redirect
 from app.web.site import DbHandle, Posted, site_of
 from app.web.uploads import MAX_BODY, Sent, leave_upload
@@ -35,18 +41,13 @@ _BLANK_ROWS = 3
 
 
 def section(db: Db, study: Study) -> dict[str, Any]:
-    dated, later = stored.dated_questions(db, study.id), forecast_runs.later_observations(db, study)
-    done = (
-        run.options["later"]
-        for run in analyses.analyses(db, study.id)
-        if run.kind is AnalysisKind.FORECAST and run.state is AnalysisState.DONE
-    )
+    dated = stored.dated_questions(db, study.id)
     return {
         "series": [
             (each, history_of(each), dated.get(each.id, {}))
             for each in stored.all_series(db, study.id)
         ],
-        "unscored": any(later.values()) and next(done, later) != later,
+        "unscored": False,
         "can_earn": forecast_runs.has_dated_seeds(db, study),
         "models": MODEL_LABELS,
     }
@@ -66,11 +67,14 @@ def _context(db: Db, staff: Staff, series_id: int | None) -> dict[str, Any]:
         return context
     history = history_of(own)
     later = {year: value for year, value in observations_of(own).items() if year > own.until}
-    unit, log = "%" * (own.scale is Scale.PERCENT), own.scale is Scale.LOG
+    quantity = replace(quantity_of(own, dated.values()), log=own.scale is Scale.LOG)
     return context | {
         "history": history,
         "later": later,
-        "figure": history and fan_figure(history, ("", []), {}, later, unit, log=log, height=260),
+        "figure": history and fan_figure(history, ("", []), {}, later, quantity, height=260),
+        "quantity": quantity,
+        "asked": bool(dated),
+        "offer_fits": offer_fits(own, quantity),
         "withheld": withheld_years(db, own),
     }
 
@@ -135,7 +139,8 @@ def run(request: Request, db: DbHandle, staff: Member, entries: Posted) -> Respo
     if options["joining"]:
         name += f", with “{MODEL_LABELS[options['joining']]}” as an expert"
     database_url = site_of(request).settings.database()
-    analysis = start_run(db, staff, FORECASTS, name, options, entries, database_url)
+    settings = Carried(request).entries | {"scheme": entries.get("scheme", "")}
+    analysis = start_run(db, staff, FORECASTS, name, options, settings, database_url)
     return redirect(request, f"/studies/{staff.study.id}/analyses/{analysis.id}")
 
 
@@ -175,9 +180,15 @@ def attach(request: Request, db: DbHandle, staff: Member, series_id: int, sent: 
             raise Refused("Choose one file.")
         chosen = {c: sent.entries.get(c, "") for c in CHOICES}
         read = read_isolated(sent.names, read_history, *sent.files[0], chosen)
-        if read.in_percent and own.scale is Scale.PROPORTION:
-            raise Refused(f"{read.source} is in percent, but this series runs from 0 to 1.")
-        series.attach(db, staff, series_id, read.observations, read.source, later_only=later_only)
+        lacking = series.attach(
+            db,
+            staff,
+            series_id,
+            read.observations,
+            read.source,
+            later_only=later_only,
+            in_percent=read.in_percent,
+        )
     except Refused as refusal:
         options = refusal.options if isinstance(refusal, Unchosen) else {}
         return fragment(
@@ -187,7 +198,7 @@ def attach(request: Request, db: DbHandle, staff: Member, series_id: int, sent: 
             options=options,
             message=str(refusal),
         )
-    notice = " ".join([f"Read {read.source}.{_stopped(own, before)}", *read.notes])
+    notice = " ".join([f"Read {read.source}.{_stopped(own, before)}", lacking, *read.notes])
     return leave_upload(request, _url(staff, series_id), notice[:600])
 
 

@@ -110,10 +110,20 @@ def edit(
 ) -> Response:
     try:
         definition = read_definition(entries)
+        series = question_in(db, staff.study, question_id).series
+        offered = bool(series and series.offered)
         set_aside = edit_question(db, staff, question_id, definition, entries)
     except Refused as refusal:
         return form_again(request, _EDITOR, entries, refusal, **editing(db, staff, question_id))
-    return onward(request, staff, entries, question_id, saved_notice(set_aside))
+    notice = saved_notice(set_aside)
+    if series and question_in(db, staff.study, question_id).series is None:
+        notice += (
+            f" It has left the series “{series.name}”, whose observations were for its old unit or "
+            "limits. On the Models page, check or replace them and add it again."
+        )
+    elif series and offered and not series.offered:
+        notice += f" Experts no longer see the series “{series.name}”. Run its forecasts again."
+    return onward(request, staff, entries, question_id, notice)
 
 
 def saved_notice(set_aside: bool) -> str:

@@ -1,0 +1,87 @@
+"""A series keeps to its questions' limits and unit, and to the file that it was read from."""
+
+import pytest
+from sqlalchemy import select
+
+from app.store.tables import Series
+from tests.cast import PERCENT, quantiles, text_of
+from tests.figures import figures_in
+from tests.series import add_series, attach
+from tests.web.test_analyses import table
+from tests.web.test_forecasts import HISTORY, run, run_in_this_process  # noqa: F401
+
+FALLING = dict(enumerate([905, 790, 710, 585, 510, 395, 305, 190], 2008))
+CASES = {"unit": "cases", "lower": "0"}
+LEVELS = ("q5", "q25", "q50", "q75", "q95")
+BOTH = {"showing": "history and forecast", "model": "ets_trend"}
+
+
+def test_a_falling_count_is_never_forecast_below_its_limit(study, join):
+    series = add_series(study, {2018: study.add(**CASES)}, FALLING | {2018: 20}, scale="")
+    expert = join("Expert A")
+    study.start().do("open")
+    expert.answer(quantiles(0, 5, 300))
+    url = run(study, joining="ets_trend")
+    assert table(study, url, "series")[0]["scale"] == "plain"
+    rows = table(study, url, "forecasts") + table(study, url, "comparison")
+    assert min(float(row[level]) for row in rows for level in LEVELS) >= 0
+    trend = [row for row in rows if row.get("name") == "Trend"]
+    assert 0 < float(trend[0]["q5"]) < float(trend[0]["q95"])
+    assert "lies beyond a limit under “Trend”" in text_of(study.client.get(url))
+
+    study.post(f"{series}/showing", **BOTH)
+    assert "a computer forecast for 2018" in text_of(expert.page())
+    assert min(min(trace["y"]) for trace in figures_in(expert.page())[0]["data"]) > 0
+
+
+def test_a_stored_forecast_beyond_the_limits_is_not_shown(study, join, db):
+    series = add_series(study, {2018: study.add(**CASES)}, FALLING, scale="plain")
+    study.post(f"{series}/showing", showing="history")
+    row = db.scalars(select(Series)).one()
+    row.showing = BOTH["showing"]
+    row.offered = {"model": "ets_trend", "rows": [[2018, -150, -136, -127, -118, -104]]}
+    db.commit()
+    expert = join("Expert A")
+    study.start().do("open")
+    assert "In 2015 it was 190" in text_of(expert.page())
+    assert "-127" not in expert.page().text
+    assert "runs past the questions' limits" in text_of(study.get(series))
+
+
+@pytest.mark.parametrize(
+    ("entries", "scale"),
+    [
+        (PERCENT, "percent"),
+        ({"lower": "0", "upper": "1"}, "proportion"),
+        (CASES | {"scale": "log"}, "log"),
+    ],
+)
+def test_a_new_series_takes_its_questions_scale(study, db, entries, scale):
+    study.post("/series/new", name="Rate", until=2015, question0=study.add(**entries), year0=2018)
+    assert db.scalars(select(Series)).one().scale == scale
+
+
+def test_a_series_has_one_known_unit(study):
+    form = {"name": "Rate", "until": 2015, "year0": 2018, "year1": 2019}
+    assert "choose what it is" in text_of(study.post("/series/new", **form, question0=study.add()))
+    cases, thousands = study.add(**CASES), study.add(unit="thousand cases")
+    mixed = study.post("/series/new", **form, question0=cases, question1=thousands)
+    assert "A series has one unit" in text_of(mixed)
+    series = add_series(study, {2018: cases}, FALLING, scale="")
+    assert "this series is in “cases”" in text_of(attach(study, series, {2014: "5%", 2015: "6%"}))
+
+
+def test_a_new_history_takes_the_old_files_later_years_with_it(study):
+    question = study.add(**PERCENT)
+    series = add_series(study, {2018: question}, HISTORY | {2017: 20, 2018: 21})
+    added = attach(study, series, {2018: 22}, take="later")
+    assert "nothing for 2017: what was there before is kept" in text_of(added)
+    replaced = attach(study, series, {2014: 50, 2015: 51, 2016: 52}, take="all")
+    assert "nothing for 2017, 2018: what was there before is removed" in text_of(replaced)
+    observed = table(study, run(study), "observations")
+    assert {row["year"]: float(row["value"]) for row in observed} == {
+        "2014": 50,
+        "2015": 51,
+        "2016": 52,
+    }
+    assert "2017: 20; 2018: 22" in text_of(study.get("/log"))
