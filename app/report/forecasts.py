@@ -71,7 +71,7 @@ def _series(outcome: Outcome, name: str, quantity: Quantity, pool: str) -> Itera
     figure = fan_figure(history, (pool, fan), rivals, later, quantity)
     table = Table(
         ["Forecaster", "Year", *_QUANTILES, "Observed"],
-        [[row[0], str(row[4]), *row[5:]] for row in compared],
+        [[row[0], str(row[4]), *quantity.rounded(row[5:10], 4), row[10]] for row in compared],
     )
     yield Shown(name, _FAN * bool(fan) + _BARS, figure, table if compared else None, "comparison")
     fits = {

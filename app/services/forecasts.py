@@ -48,7 +48,7 @@ class Forecast:
 
         mean, sd = self._normal(year)
         lower, upper = self._limits()
-        values: Floats = mean + sd * ndtri(np.asarray(levels))
+        values: Floats = np.asarray(mean + sd * ndtri(levels))
         # Within rounding of no spread, there is nothing to share out between the limits.
         if lower < upper and (sd * 1e6 > max(lower - mean, mean - upper, 0)):
             values = mean + sd * truncnorm.ppf(levels, (lower - mean) / sd, (upper - mean) / sd)
