@@ -13,8 +13,10 @@ from app.domain.numbers import parse_amount
 from app.domain.population import POPULATION_FIELDS, read_population
 from app.services.changes import Staff, changing, log
 from app.services.dependence import COPULA_LABELS
+from app.services.formula_runs import answers_behind
 from app.services.pools import POOL_KINDS
 from app.services.record import read_ledger, record_for, records_by_method
+from app.services.runs import Job
 from app.services.steps import steps_of
 from app.store.decision_models import decision_models, model_by_key
 from app.store.engine import Db
@@ -49,6 +51,19 @@ def current_formulas(db: Db, study: Study, options: Json) -> Json | None:
         if own.statements
     }
     return definition | {"crossover": arms}
+
+
+def decision_inputs(db: Db, study: Study, job: Job) -> Json:
+    """With the threshold and the other choices that the model now holds for a run."""
+    model = model_by_key(db, study.id, job.options["model"])
+    assert model is not None
+    options = run_options(model.kind, model.settings)
+    inputs = {"model": model.definition, "options": options}
+    if model.kind is not AnalysisKind.FORMULAS:
+        return inputs
+    if answers := answers_behind(job):
+        return inputs | {"scheme": model.settings.get("scheme", ""), "answers": answers}
+    return inputs | {"options": {n: options[n] for n in ("threshold", "draws", "random_seed")}}
 
 
 def read_threshold(text: str) -> float:

@@ -1,18 +1,19 @@
 """Dependence: scores, weights, and a copula for each expert and pool. No database."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from app.domain.analyses import SCHEME_LABELS
-from app.domain.errors import Invalid, NotFound, Refused
-from app.domain.forms import Entries, Fields
+from app.domain.errors import NotFound, Refused
+from app.domain.forms import Fields
 from app.domain.marginal import Marginal
 from app.domain.methods.dependence import Dependence, DependenceStatement, marginals
 from app.domain.record import OtherQuestion, Record
-from app.services.bench import is_left_out, open_bench, read_share
+from app.services.analysis_settings import AnalysisSettings
+from app.services.bench import open_bench
 from app.services.scoring_settings import listed
 from app.stats import copulas
 from app.stats.copulas import Answers, AnyCopula, Copula, CopulaFit, DependenceScores, Unusable
@@ -83,6 +84,11 @@ class DependenceResults:
         scored = self.scores is not None and np.isfinite(self.scores.mean).any()
         return "dependence" if scored else "equal"
 
+    def require(self, pool: str) -> None:
+        """No other weights stand in for those that cannot be formed."""
+        if pool in self.missing_pools:
+            raise Refused(self.missing_pools[pool])
+
     def pair(self, key: str) -> Pair:
         for pair in self.pairs:
             if pair.key == key:
@@ -128,27 +134,20 @@ def is_plain(fields: Fields) -> bool:
     return fields.choice("copula", {name: name == "family" for name in COPULA_LABELS}, "faithful")
 
 
-def _read_cutoff(entries: Entries) -> float:
-    fields = Fields(entries)
-    cutoff = fields.value("dependence_cutoff", read_share) or 0.0
-    fields.finish()
-    if not 0 <= cutoff <= 1:
-        raise Invalid({"dependence_cutoff": "The cut-off must be from 0 to 1."})
-    return cutoff
-
-
-def _classical(record: Record, entries: Entries) -> tuple[Weights, str]:
+def _classical(
+    record: Record, settings: AnalysisSettings, numbers: Sequence[int]
+) -> tuple[Weights, str]:
     """Item weights belong to single questions, so a pair takes the global ones in their place."""
-    try:
-        bench = open_bench(record, entries)
-        scheme = bench.scheme if bench.scheme not in ("equal", "item") else "global"
-        weights = bench.results.pool(scheme).expert_weights.tolist()
-    except Invalid:
-        raise
-    except Refused:
-        return {}, "Classical Model"
-    label = f"Classical Model ({SCHEME_LABELS[scheme].lower()})"
-    return dict(zip(record.numbers, weights, strict=True)), label
+    if not record.statements:
+        raise Refused("Its weights need answers to ordinary seeds.")
+    bench = open_bench(record, settings)
+    if bench.scheme in ("equal", "item"):
+        bench = replace(bench, scheme="global")
+    earned = dict(zip(record.numbers, bench.pool().expert_weights.tolist(), strict=True))
+    if not (total := sum(earned.get(number, 0) for number in numbers)):
+        raise Refused("Nobody with weight answered a dependence question.")
+    label = f"Classical Model ({SCHEME_LABELS[bench.scheme].lower()})"
+    return {number: earned.get(number, 0) / total for number in numbers}, label
 
 
 def _score(seeds: Sequence[OtherQuestion], numbers: Sequence[int]) -> DependenceScores | None:
@@ -158,32 +157,29 @@ def _score(seeds: Sequence[OtherQuestion], numbers: Sequence[int]) -> Dependence
     return copulas.score_experts([reference_copula(seed) for seed in seeds], chances)
 
 
-def analyse_dependence(record: Record, entries: Entries) -> DependenceResults:
-    cutoff = _read_cutoff(entries)
+def analyse_dependence(record: Record, settings: AnalysisSettings) -> DependenceResults:
     asked, every_seed = record.of_method("dependence"), record.of_method("dependence_seed")
     answering = {number for question in (*asked, *every_seed) for number in question.answers}
-    numbers = tuple(n for n in sorted(answering) if not is_left_out(entries, record, n))
+    numbers = tuple(n for n in sorted(answering) if not settings.leaves_out(record, n))
     seeds = tuple(seed for seed in every_seed if seed.reference)
     missing = {}
     weights: dict[str, Weights] = {"equal": {number: 1 / len(numbers) for number in numbers}}
-    classical, classical_label = _classical(record, entries)
-    if total := sum(classical.get(number, 0) for number in numbers):
-        weights["classical"] = {number: classical.get(number, 0) / total for number in numbers}
-    else:
-        missing["classical"] = (
-            "There is no Classical Model pool: no expert here has weight from ordinary seeds."
-        )
+    labels = {
+        "equal": "Equal weights",
+        "classical": "Classical Model",
+        "dependence": "Dependence weights",
+    }
+    try:
+        weights["classical"], labels["classical"] = _classical(record, settings, numbers)
+    except Refused as reason:
+        missing["classical"] = f"There is no Classical Model pool. {reason}"
     scores = _score(seeds, numbers)
     try:
-        earned = copulas.dependence_weights(scores.mean if scores else [np.nan], cutoff)
+        means = scores.mean if scores else [np.nan]
+        earned = copulas.dependence_weights(means, settings.dependence_cutoff)
         weights["dependence"] = dict(zip(numbers, earned.tolist(), strict=True))
     except Unusable as reason:
         missing["dependence"] = f"There is no dependence-weighted pool. {reason}"
-    labels = {
-        "equal": "Equal weights",
-        "classical": classical_label,
-        "dependence": "Dependence weights",
-    }
     pairs = tuple(_pair(question, record, numbers, weights, labels) for question in asked)
     return DependenceResults(record, numbers, seeds, scores, weights, labels, missing, pairs)
 

@@ -14,6 +14,7 @@ from app.domain.quantity import Quantity, Role
 from app.domain.questions import Definition, read_quantity
 from app.domain.record import Record, RecordedQuestion
 from app.domain.scenarios import Scenario, merge_scenarios, read_scenario
+from app.services.analysis_settings import read_settings
 from app.services.bench import open_bench
 from app.services.changes import Staff, changing, log, nudge
 from app.services.pools import question_pools
@@ -89,9 +90,8 @@ def _read_side(
 
 
 def _frozen(record: Record, key: str, name: str, scheme: str) -> Marginal:
-    bench = open_bench(record, {"scheme": scheme})
-    if scheme:
-        bench.results.pool(scheme)  # Refuses, with the reason, weights that cannot be formed.
+    bench = open_bench(record, read_settings({"scheme": scheme}))
+    bench.pool()  # Refuses, with the reason, weights that cannot be formed.
     pools = question_pools(bench, key)
     if not pools.pools:
         raise Refused("Nobody with weight answered this question. Choose other weights.")

@@ -12,11 +12,14 @@ from app.domain.expressions import Elicited
 from app.domain.formula_model import SHARED, FormulaModel, read_formulas
 from app.domain.limits import MAX_KEPT_VALUES
 from app.domain.methods import METHODS
-from app.domain.record import Record
+from app.domain.methods.dependence import marginals
+from app.domain.people import alias
+from app.domain.record import OtherQuestion, Record
 from app.domain.simulations import Simulations
 from app.domain.table import Cell, Table
 from app.services.bench import Bench
-from app.services.dependence import COPULA_LABELS, Pair, analyse_dependence, has_dependence
+from app.services.dependence import COPULA_LABELS, analyse_dependence
+from app.services.fingerprints import answers_used
 from app.services.formula_draws import EDGE, Luck, simulate
 from app.services.information import information_outcome
 from app.services.inputs import InputChoice, input_distribution, methods_used
@@ -77,6 +80,7 @@ def _with_answers(job: Job, model: FormulaModel, luck: Luck, progress: Progress)
     outcome.notes.extend([*notes, *_input_notes(bench, keys, chosen), *bench.notes])
     outcome.settings.append(("Weights", SCHEME_LABELS[bench.scheme]))
     outcome.settings.append(("Pooling", POOL_KINDS[chosen.pooling][0]))
+    outcome.settings.extend(job.settings.changes(alias))
     if joint:
         outcome.tables["joint-chances"] = joint.chances
         outcome.settings.append(("Copula", COPULA_LABELS[job.options["copula"]]))
@@ -106,11 +110,21 @@ def _drawn(
     return np.concatenate(batches)
 
 
+def _crossover_records(job: Job) -> dict[str, Record]:
+    """They are stored without subgroups, which the settings may ask for."""
+    stored = {m: Record.from_json(own, {}) for m, own in job.model.get("crossover", {}).items()}
+    known = job.record.subgroups
+    return {
+        method: replace(record, subgroups={n: known.get(n, "") for n in record.subgroups})
+        for method, record in stored.items()
+    }
+
+
 def _crossed_over(job: Job, chosen: InputChoice) -> dict[str, tuple[Bench, InputChoice]]:
     """Each method is weighted on its own answers to the seeds."""
     choice, choices = InputChoice() if chosen.pooling == "consensus" else chosen, {}
-    for method, stored in job.model.get("crossover", {}).items():
-        bench = replace(job, record=Record.from_json(stored, {})).bench()
+    for method, record in _crossover_records(job).items():
+        bench = replace(job, record=record).bench()
         choices[f"{METHODS[method].label}, weights: {SCHEME_LABELS[bench.scheme]}"] = bench, choice
     return choices
 
@@ -142,34 +156,55 @@ def _levels(keys: Sequence[str], joint: Joint | None, luck: Luck) -> dict[str, F
 
 def _joint(job: Job, keys: Sequence[str], luck: Luck) -> tuple[Joint | None, list[str]]:
     """The joint sample of the pairs that link these questions, if any do, and notes."""
-    if not has_dependence(job.record):
-        return None, []
-    results = analyse_dependence(job.record, job.settings)
-    answered = [pair for pair in results.pairs if pair.pools]
-    out = [pair.key for pair in _linking(answered, keys) if pair.key in job.options["pairs_out"]]
-    notes = [f"The dependence in {listed(out)} is ignored, as you chose."] if out else []
-    pairs = _linking([pair for pair in answered if pair.key not in out], keys)
-    if not pairs:
+    used, ignored = _pairs_used(job, keys)
+    notes = [f"The dependence in {listed(ignored)} is ignored, as you chose."] if ignored else []
+    if not used:
         return None, notes
+    results = analyse_dependence(job.record, job.settings)
     scheme, plain = results.usual_pool, job.options["copula"] == "family"
-    joint = draw_joint(pairs, scheme, luck.draws, luck.seed, plain=plain)
+    results.require(scheme)
+    joint = draw_joint([*map(results.pair, used)], scheme, luck.draws, luck.seed, plain=plain)
     kept = (
-        f"The dependence in {listed([pair.key for pair in pairs])} is kept under every choice of "
+        f"The dependence in {listed(used)} is kept under every choice of "
         f"inputs, pooled with {results.pool_labels[scheme].lower()}."
     )
     return joint, [*notes, " ".join([kept, *joint.link_notes])]
 
 
-def _linking(pairs: Sequence[Pair], keys: Collection[str]) -> list[Pair]:
-    """The pairs that join two of the questions, even by way of others."""
+def _linking(pairs: Sequence[OtherQuestion], keys: Collection[str]) -> list[str]:
+    """The keys of the pairs that join two of the questions, even by way of others."""
+    ends = {pair.key: {m.identity for m in marginals(pair.prompt)} for pair in pairs}
     groups: list[set[tuple[str, ...]]] = []
-    for pair in pairs:
-        ends = {pair.x.identity, pair.y.identity}
-        joined = ends.union(*(group for group in groups if group & ends))
-        groups = [*(group for group in groups if not group & ends), joined]
+    for both in ends.values():
+        joined = both.union(*(group for group in groups if group & both))
+        groups = [*(group for group in groups if not group & both), joined]
     used = {(key,) for key in keys}
     linked = {name for group in groups if len(group & used) > 1 for name in group}
-    return [pair for pair in pairs if pair.x.identity in linked]
+    return [key for key, both in ends.items() if both <= linked]
+
+
+def _pairs_used(job: Job, keys: Collection[str]) -> tuple[list[str], list[str]]:
+    """The keys of the answered pairs that link these questions: those kept, and those ignored."""
+    out = set(job.settings.left_out(job.record))
+    answered = [pair for pair in job.record.of_method("dependence") if pair.answers.keys() - out]
+    ignored = [key for key in _linking(answered, keys) if key in job.options["pairs_out"]]
+    return _linking([pair for pair in answered if pair.key not in ignored], keys), ignored
+
+
+def answers_behind(job: Job) -> list[object]:
+    """What a run takes from the panel. It is empty for a model with no elicited quantity."""
+    model, options = read_formulas(job.model, job.record.questions), job.options
+    keys = {key for source in model.elicited for key in source.keys}
+    if not keys:
+        return []
+    if pairs := _pairs_used(job, [source.keys[0] for source in model.elicited])[0]:
+        keys |= {*pairs, *(seed.key for seed in job.record.of_method("dependence_seed"))}
+    scored = options["compare"] or job.settings.scheme not in ("equal", "user")
+    consensus = options["compare"] or options["pooling"] == "consensus"
+    return [
+        answers_used(record, job.settings, keys, scored=scored, consensus=consensus)
+        for record in (job.record, *_crossover_records(job).values())
+    ]
 
 
 def _with_draws(outcome: Outcome, drawn: Simulations) -> Outcome:

@@ -1,5 +1,6 @@
 """Editing and running formula models, population models and tables of simulations."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -22,6 +23,7 @@ from app.services.record import record_for
 from app.store.engine import Db
 from app.store.tables import DecisionModel
 from app.web.access import Member
+from app.web.carried import Carried
 from app.web.rendering import form_again, fragment, page, redirect
 from app.web.site import DbHandle, Posted, site_of
 from app.web.uploads import MAX_BODY, Sent, leave_upload
@@ -47,12 +49,14 @@ def _url(model: DecisionModel) -> str:
     return f"/studies/{model.study_id}/models/decisions/{model.id}"
 
 
-def _context(db: Db, staff: Staff, model: DecisionModel) -> dict[str, Any]:
+def _context(request: Request, db: Db, staff: Staff, model: DecisionModel) -> dict[str, Any]:
     if model.kind is not AnalysisKind.FORMULAS:
         return {"model": model, "parts": ROWS}
     record = record_for(db, staff)
     seeded = any(question.realization is not None for question in record.questions)
     schemes = ("global", "global_no_cutoff", "item", SEED_DISTANCE) if seeded else ()
+    weighted = any(name.startswith("weight-") for name in Carried(request).entries)
+    user = ["user"] * (weighted or (model.settings or {}).get("scheme") == "user")
     return {
         "model": model,
         "questions": record.questions,
@@ -60,7 +64,7 @@ def _context(db: Db, staff: Staff, model: DecisionModel) -> dict[str, Any]:
         "copulas": COPULA_LABELS.items(),
         "operations": FUNCTIONS,
         "distributions": DISTRIBUTIONS,
-        "schemes": [(scheme, SCHEME_LABELS[scheme]) for scheme in (*schemes, "equal")],
+        "schemes": [(scheme, SCHEME_LABELS[scheme]) for scheme in (*schemes, "equal", *user)],
         "poolings": [(kind, label) for kind, (label, _) in POOL_KINDS.items()],
     }
 
@@ -68,7 +72,9 @@ def _context(db: Db, staff: Staff, model: DecisionModel) -> dict[str, Any]:
 def _run(request: Request, db: Db, staff: Staff, model: DecisionModel) -> str:
     options = models.run_options(model.kind, model.settings) | {"model": model.key}
     scheme = model.settings.get("scheme", "")
-    settings = {"scheme": scheme, SEED_DISTANCE: "yes" * (scheme == SEED_DISTANCE)}
+    chosen = Carried(request).settings
+    distance = chosen.seed_distance or scheme == SEED_DISTANCE
+    settings = replace(chosen, scheme=scheme, seed_distance=distance)
     database = site_of(request).settings.database()
     run = start_run(db, staff, RUN_KINDS[model.kind], model.name, options, settings, database)
     return f"/studies/{staff.study.id}/analyses/{run.id}"
@@ -86,7 +92,7 @@ def _submit(
     except Refused as refusal:
         if isinstance(refusal, models.SavedElsewhere):
             entries = {**entries, "stamp": models.editor_stamp(model)}
-        return form_again(request, _EDITOR, entries, refusal, **_context(db, staff, model))
+        return form_again(request, _EDITOR, entries, refusal, **_context(request, db, staff, model))
     if "run" not in entries:
         return redirect(request, _url(model), "The model is saved.")
     try:
@@ -98,7 +104,8 @@ def _submit(
 @router.get("/new")
 def new_page(request: Request, db: DbHandle, staff: Member, model: New) -> Response:
     entries = starting_entries(staff.study, model.kind)
-    return page(request, _EDITOR, entries=entries, **_context(db, staff, model))
+    entries |= {"scheme": Carried(request).entries.get("scheme", "")}
+    return page(request, _EDITOR, entries=entries, **_context(request, db, staff, model))
 
 
 @router.post("/new")
@@ -127,7 +134,7 @@ def upload(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Respons
 def model_page(request: Request, db: DbHandle, staff: Member, model: Stored) -> Response:
     entries = model.definition | model.settings | {"name": model.name}
     entries["stamp"] = models.editor_stamp(model)
-    return page(request, _EDITOR, entries=entries, **_context(db, staff, model))
+    return page(request, _EDITOR, entries=entries, **_context(request, db, staff, model))
 
 
 @router.post("/{model_id:id}")

@@ -49,8 +49,7 @@ def _joint(results: DependenceResults, query: Entries, draws: int = 1, seed: int
     fields, scheme = Fields(query), _scheme(results, query)
     plain = is_plain(fields)
     fields.finish()
-    if scheme not in results.weights:
-        raise Refused(f"{results.missing_pools[scheme]} Choose another pool, or other settings.")
+    results.require(scheme)
     pairs = [pair for pair in results.pairs if pair.experts and f"without-{pair.key}" not in query]
     return draw_joint(pairs, scheme, draws, seed, plain=plain)
 
@@ -87,7 +86,7 @@ def _pair_context(results: DependenceResults, query: Entries) -> dict[str, Any]:
 @router.get("")
 def dependence_page(request: Request, asked: BenchAsked) -> Response:
     try:
-        results = analyse_dependence(asked.record, asked.entries)
+        results = analyse_dependence(asked.record, asked.settings)
     except Refused as refusal:
         return refused_settings(request, _PAGE, asked, refusal)
     query = request.query_params
@@ -100,27 +99,28 @@ def dependence_page(request: Request, asked: BenchAsked) -> Response:
 def thresholds(
     request: Request, db: DbHandle, staff: Member, asked: BenchAsked, pair: str
 ) -> Response:
-    chosen = analyse_dependence(asked.record, asked.entries).pair(pair)
+    chosen = analyse_dependence(asked.record, asked.settings).pair(pair)
     fields = Fields(request.query_params)
     table = thresholds_table(chosen, *_thresholds(fields, chosen), plain=is_plain(fields))
     fields.finish()
     note_export(db, staff, f"joint chances of {pair}")
-    return csv_download(table, f"{pair}-both-above")
+    return csv_download(table, asked.file_name(f"{pair}-both-above"))
 
 
 @router.get("/samples.csv")
 def samples(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
-    results, query = analyse_dependence(asked.record, asked.entries), request.query_params
+    results, query = analyse_dependence(asked.record, asked.settings), request.query_params
     draws, random_seed = draws_and_seed(request)
     table = _joint(results, query, draws, random_seed).sample()
     note_export(db, staff, "a joint sample")
     family = "-family" * is_plain(Fields(query))
-    return csv_download(table, f"joint-sample-{_scheme(results, query)}{family}-seed-{random_seed}")
+    name = f"joint-sample-{_scheme(results, query)}{family}-seed-{random_seed}"
+    return csv_download(table, asked.file_name(name))
 
 
 @router.get("/joint-chances.csv")
 def joint_chances(request: Request, db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
-    results, query = analyse_dependence(asked.record, asked.entries), request.query_params
+    results, query = analyse_dependence(asked.record, asked.settings), request.query_params
     table = _joint(results, query).chances
     note_export(db, staff, "the chances in a joint sample")
-    return csv_download(table, f"joint-chances-{_scheme(results, query)}")
+    return csv_download(table, asked.file_name(f"joint-chances-{_scheme(results, query)}"))
