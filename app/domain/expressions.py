@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from app.domain.errors import Refused
@@ -27,7 +27,9 @@ NAME = re.compile(r"[^\W\d]\w*")
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 # 1.960 is likely to be copied from a paper, and 20.000 to be a cost.
 _GROUPED = re.compile(r"[0-9]{1,3}\.[0-9]00")
-_TOKEN = re.compile(rf"""{_NUMBER.pattern}|{NAME.pattern}|"[^"]*"|'[^']*'|#.*|\*\*|\S""")
+# As in a spreadsheet, a quotation mark inside a quotation is written twice.
+_QUOTED = re.compile(r"""(?:"[^"]*")+|(?:'[^']*')+""")
+_TOKEN = re.compile(rf"{_NUMBER.pattern}|{NAME.pattern}|{_QUOTED.pattern}|#.*|\*\*|\S")
 # What word processors and phones put in place of the plain signs.
 _SIGNS = str.maketrans("−–×÷“”‘’", "--*/\"\"''")
 _COMMAS = "Write numbers with a decimal point and no separators, as in 1250.5."
@@ -67,8 +69,38 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return "".join(f" Did you mean “{w}”?" for w in difflib.get_close_matches(word, [*known], 1))
 
 
-def parse(text: str) -> Expression:
-    tokens = [t for t in _TOKEN.findall(text.translate(_SIGNS)) if not t.startswith("#")]
+def quoted_key(key: str) -> str:
+    """A question's key as a formula holds it."""
+    return '"' + re.sub('["“”]', r"\g<0>\g<0>", key) + '"'
+
+
+def _key_in(quotation: str, keys: Collection[str]) -> str:
+    """As it is written if that is a key, and otherwise with plain signs."""
+    marks = '"“”' if quotation[0] in '"“”' else "'‘’"
+    key = re.sub(f"([{marks}])[{marks}]", r"\1", quotation[1:-1])
+    return key if key in keys else key.translate(_SIGNS)
+
+
+def _tokens(line: str) -> Iterator[re.Match[str]]:
+    """Plain signs are as long as those they replace, so the spans are also those in `line`."""
+    return (token for token in _TOKEN.finditer(line.translate(_SIGNS)) if token[0][0] != "#")
+
+
+def key_replaced(line: str, old: str, new: str, keys: Collection[str]) -> str:
+    """The line with `new` wherever it quotes `old`, which is one of `keys`. Comments stay."""
+    for token in reversed([*_tokens(line)]):
+        start, end = token.span()
+        if _QUOTED.fullmatch(token[0]) and _key_in(line[start:end], keys) == old:
+            line = line[:start] + quoted_key(new) + line[end:]
+    return line
+
+
+def parse(text: str, keys: Collection[str] = ()) -> Expression:
+    """`keys` are those of the study's questions."""
+    tokens = [
+        f'"{_key_in(text[slice(*t.span())], keys)}"' if _QUOTED.fullmatch(t[0]) else t[0]
+        for t in _tokens(text)
+    ]
     if len(tokens) > MAX_FORMULA_PARTS:
         raise Refused(f"A formula has at most {MAX_FORMULA_PARTS} parts. Split it into lines.")
     reader = _Reader(["^" if token == "**" else token for token in reversed(tokens)])

@@ -1,16 +1,26 @@
 """A formula model: lines that all options share, and each option's own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from app.domain.errors import Invalid, Refused
-from app.domain.expressions import NAME, Elicited, Expression, parse, parts_of, suggestion
+from app.domain.expressions import (
+    NAME,
+    Elicited,
+    Expression,
+    key_replaced,
+    parse,
+    parts_of,
+    suggestion,
+)
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_FORMULA_LINES, MAX_FORMULA_TEXT, MAX_OPTIONS
 from app.domain.record import RecordedQuestion
 
 SHARED = "shared"
+# Starts the name of a run setting, which ends in the key of a dependence question.
+IGNORED_PAIR = "ignore-"
 FORMULA_FIELDS = [SHARED] + [f"{p}{i}" for i in range(MAX_OPTIONS) for p in ("option", "lines")]
 
 
@@ -41,8 +51,8 @@ class FormulaModel:
 
 
 def read_formulas(entries: Entries, questions: Sequence[RecordedQuestion]) -> FormulaModel:
-    fields = Fields(entries)
-    shared = _lines(fields, SHARED)
+    fields, by_key = Fields(entries), {question.key: question for question in questions}
+    shared = _lines(fields, SHARED, by_key)
     own: dict[str, tuple[str, dict[str, Line]]] = {}
     for index in range(MAX_OPTIONS):
         named, field = f"option{index}", f"lines{index}"
@@ -50,16 +60,25 @@ def read_formulas(entries: Entries, questions: Sequence[RecordedQuestion]) -> Fo
             name = fields.text(named, needed="Name this option.")
             if name and name in own:
                 fields.problems[named] = "Another option has this name."
-            own[name] = field, _lines(fields, field)
+            own[name] = field, _lines(fields, field, by_key)
     fields.finish()
     if len(shared) + sum(len(lines) for _, lines in own.values()) > MAX_FORMULA_LINES:
         raise Refused(f"A model has at most {MAX_FORMULA_LINES} formulas.")
     model = FormulaModel({n: _ordered(n, at, shared | lines) for n, (at, lines) in own.items()})
-    _check_questions(model, {question.key: question for question in questions})
+    _check_questions(model, by_key)
     return model
 
 
-def _lines(fields: Fields, field: str) -> dict[str, Line]:
+def with_key_changed(entries: Entries, old: str, new: str, keys: Collection[str]) -> dict[str, str]:
+    """The model's fields once the question `old`, which is one of `keys`, is called `new`."""
+
+    def changed(text: str) -> str:
+        return "".join(key_replaced(n, old, new, keys) for n in text.splitlines(keepends=True))
+
+    return {n: text if n.startswith("option") else changed(text) for n, text in entries.items()}
+
+
+def _lines(fields: Fields, field: str, keys: Collection[str]) -> dict[str, Line]:
     lines: dict[str, Line] = {}
     fields.text(field, longest=MAX_FORMULA_TEXT)
     if field in fields.problems:
@@ -74,7 +93,7 @@ def _lines(fields: Fields, field: str) -> dict[str, Line]:
                 raise Refused("Write a name without spaces, then = and a formula.")
             if name in lines:
                 raise Refused(f"“{name}” is already set on line {lines[name].number}.")
-            lines[name] = Line(field, number, name, parse(formula), text.strip())
+            lines[name] = Line(field, number, name, parse(formula, keys), text.strip())
         except Refused as refusal:
             fields.problems.setdefault(field, f"Line {number}: {refusal}")
     return lines

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from app.domain.numbers import rounded_apart
 from app.domain.quantity import Quantity
 from app.domain.statement import Statement
 from app.stats.distributions import Distribution, Stated
@@ -69,5 +68,5 @@ class Marginal:
     @cached_property
     def thresholds(self) -> dict[float, str]:
         """The values that questions are worded with, by level, with their unit."""
-        texts = rounded_apart(self.distribution.ppf(np.array(_NAMED_LEVELS)).tolist())
+        texts = self.quantity.rounded(self.distribution.ppf(np.array(_NAMED_LEVELS)).tolist())
         return dict(zip(_NAMED_LEVELS, map(self.quantity.label, texts), strict=True))

@@ -85,8 +85,8 @@ def _view_rows(view: View) -> list[list[Cell]]:
     stated, used, family = view.answers.stated, view.fit.faithful, view.fit.shown.copula
 
     def row(label: str, chances: Sequence[float], *measures: float) -> list[Cell]:
-        cells = [*(percent(round(p, 3)) for p in chances), *[""] * (4 - len(chances))]
-        cells += [*(f"{value:.2f}" for value in measures), *[""] * (2 - len(measures))]
+        cells = [*(percent(round(p, 5)) for p in chances), *[""] * (4 - len(chances))]
+        cells += [*(number(round(value, 3), 2) for value in measures), *[""] * (2 - len(measures))]
         return [label, *cells]
 
     rows = [row(view.name, [said.chance for said in stated])]
@@ -124,7 +124,7 @@ def shown_chances(chances: Table) -> Table:
             f"{key}{' (on a loop)' * (looped == 'yes')}",
             f"{outcome}, given {given}",
             percent(stated),
-            percent(round(cast(float, sampled), 3)),
+            percent(round(cast(float, sampled), 5)),
         ]
         for key, given, outcome, stated, sampled, _, _, looped in chances.rows
     ]

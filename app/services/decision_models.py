@@ -7,7 +7,7 @@ from secrets import token_hex
 from app.domain.analyses import SCHEME_LABELS, AnalysisKind
 from app.domain.errors import NotFound, Refused
 from app.domain.forms import Entries, Fields
-from app.domain.formula_model import FORMULA_FIELDS, read_formulas
+from app.domain.formula_model import FORMULA_FIELDS, IGNORED_PAIR, read_formulas
 from app.domain.limits import MAX_DECISION_MODELS, MAX_MODEL_DRAWS, MIN_DRAWS
 from app.domain.numbers import parse_amount
 from app.domain.population import POPULATION_FIELDS, read_population
@@ -23,7 +23,6 @@ from app.store.engine import Db
 from app.store.tables import DecisionModel, Json, Study
 
 _SETTINGS = ("threshold", "draws", "random_seed", "scheme", "pooling", "copula", "compare")
-_PAIR_OUT = "ignore-"
 
 
 def model_in(db: Db, study: Study, model_id: int) -> DecisionModel:
@@ -86,7 +85,9 @@ def run_options(kind: AnalysisKind, entries: Entries) -> Json:
         options["pooling"] = fields.choice("pooling", {k: k for k in POOL_KINDS}, "fitted")
         options["copula"] = fields.choice("copula", {k: k for k in COPULA_LABELS}, "faithful")
         options["compare"] = bool(fields.raw("compare"))
-        options["pairs_out"] = [n[len(_PAIR_OUT) :] for n in entries if n.startswith(_PAIR_OUT)]
+        options["pairs_out"] = [
+            n.removeprefix(IGNORED_PAIR) for n in entries if n.startswith(IGNORED_PAIR)
+        ]
     fields.finish()
     return options
 
@@ -130,7 +131,7 @@ def save(db: Db, staff: Staff, model: DecisionModel, definition: Json, entries: 
         before = editor_stamp(model) if "stamp" in entries else ""
         model.name, model.definition = name, definition
         model.settings = {
-            n: value for n, value in entries.items() if n in _SETTINGS or n.startswith(_PAIR_OUT)
+            n: value for n, value in entries.items() if n in _SETTINGS or n.startswith(IGNORED_PAIR)
         }
         if before and before not in (entries["stamp"], editor_stamp(model)):
             raise SavedElsewhere

@@ -8,7 +8,7 @@ from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_MERGED_SCENARIOS, MAX_TEXT
 from app.domain.marginal import Marginal
 from app.domain.methods.dependence import Dependence, marginals
-from app.domain.numbers import exact
+from app.domain.numbers import as_typed
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
 from app.domain.questions import Definition, read_quantity
@@ -130,7 +130,7 @@ def pair_entries(definition: Definition) -> dict[str, str]:
         if not marginal.source:
             numbers = {"lower": quantity.lower, "upper": quantity.upper}
             numbers |= dict(zip(_TYPED, marginal.values, strict=True))
-            own |= {name: exact(value) for name, value in numbers.items() if value is not None}
+            own |= {name: as_typed(value) for name, value in numbers.items() if value is not None}
             own |= {"unit": quantity.unit, "scale": "log" if quantity.log else "linear"}
         entries |= {f"{side}_{name}": value for name, value in own.items()}
     return entries

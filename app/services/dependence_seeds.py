@@ -9,7 +9,7 @@ from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
 from app.domain.methods.base import read_percent
 from app.domain.methods.dependence_seed import DependenceSeed
-from app.domain.numbers import parse_number
+from app.domain.numbers import out_of_100, parse_number
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
 from app.domain.questions import Definition
@@ -47,7 +47,7 @@ def seed_entries(definition: Definition) -> dict[str, str]:
 
 def _with_reference(definition: Definition, copula: Copula, **source: Any) -> Definition:
     """The realization is the chance that experts are asked for, so that it can be revealed."""
-    chance = round(100 * float(copula.exceedance(0.5)), 1)
+    chance = float(out_of_100(round(float(copula.exceedance(0.5)), 5), 1))
     return replace(definition, reference={"copula": asdict(copula), **source}, realization=chance)
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from app.domain.marginal import Marginal
+from app.domain.numbers import out_of_100
 from app.domain.table import Cell, Table
 from app.services.dependence import DependenceResults, Pair, View, reference_copula, stated_points
 from app.stats.copulas import CURVE_LEVELS, Answers, AnyCopula, Copula, implied
@@ -72,6 +74,21 @@ def curves_table(results: DependenceResults) -> Table:
         stated = dict(stated_points(view.answers))
         rows += [[*who, u, *at, stated.get(u)] for u, *at in zip(levels, *curves, strict=True)]
     return Table((*_WHO, "level", "exceedance", "family_exceedance", "stated"), rows)
+
+
+def said_and_drawn(views: Sequence[View], x: Marginal, y: Marginal) -> Table:
+    """For the panel: each chance as it was stated and, in brackets, as its curve has it."""
+    asked = dict.fromkeys(said[:2] for view in views for said in view.answers.stated)
+    rows = []
+    for view in views:
+        stated = view.answers.stated
+        cells = {
+            said[:2]: f"{out_of_100(said.chance)} ({out_of_100(round(drawn, 5))})"
+            for said, drawn in zip(stated, implied(view.fit.faithful, stated), strict=True)
+        }
+        rows.append([view.name, *(cells.get(levels, "–") for levels in asked)])
+    heads = (f"Above {y.thresholds[v]}, if {x.name} is above {x.thresholds[u]}" for u, v in asked)
+    return Table((f"Chance in 100 that {y.name} is…", *heads), rows)
 
 
 def scores_table(results: DependenceResults) -> Table:

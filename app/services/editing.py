@@ -206,6 +206,8 @@ def _same_form(old: Prompt, new: Prompt) -> bool:
 def _log_changes(
     db: Db, staff: Staff, key: str, old: Definition, new: Definition, reworded: bool
 ) -> None:
+    if old.key != key:
+        log(db, staff, f"Renamed {old.key} to {key}")
     if old.prompt != new.prompt:
         was = f"It read “{old.prompt.text}” ({METHODS[old.prompt.method].facts(old.prompt)})"
         log(db, staff, f"{'Reworded' if reworded else 'Edited'} {key}. {was}")

@@ -13,6 +13,7 @@ from app.domain.prompt import Prompt
 from app.domain.questions import Definition
 from app.domain.steps import Steps
 from app.services.changes import Staff, changing, log, nudge
+from app.services.references import change_key, release_key
 from app.services.rounds import add_round, advance, first_state
 from app.services.steps import steps_of
 from app.store import answers, evidence, sessions, studies
@@ -61,8 +62,7 @@ def _settle_key(wanted: str, taken: set[str], number: int = 1) -> str:
     return wanted or next(key for n in count(number) if (key := f"Q{n}") not in taken)
 
 
-def _define(question: Question, definition: Definition, key: str) -> None:
-    question.key = key
+def _define(question: Question, definition: Definition) -> None:
     question.role = definition.role
     question.prompt = definition.prompt.to_json()
     question.realization = definition.realization
@@ -132,7 +132,8 @@ def insert_parts(
     # Named questions first, so that a made-up name never takes one that is wanted.
     pairs = sorted(zip(added, parts, strict=True), key=lambda pair: not pair[1][1].key)
     for number, (question, (_, definition)) in enumerate(pairs, start=written + 1):
-        _define(question, definition, _settle_key(definition.key, taken, number))
+        question.key = _settle_key(definition.key, taken, number)
+        _define(question, definition)
         taken.add(question.key)
     position = len(listed) if position is None else position
     renumber([*listed[:position], *added, *listed[position:]])
@@ -170,7 +171,8 @@ def duplicate_question(db: Db, staff: Staff, question_id: int) -> Question:
 def redefine(db: Db, study: Study, question: Question, definition: Definition) -> None:
     """Store a new definition, within the caller's transaction."""
     others = {q.key for q in studies.questions(db, study.id) if q is not question}
-    _define(question, definition, _settle_key(definition.key or question.key, others))
+    change_key(db, question, _settle_key(definition.key or question.key, others))
+    _define(question, definition)
 
 
 def move_question(db: Db, staff: Staff, question_id: int, places: int) -> None:
@@ -214,6 +216,7 @@ def _delete(db: Db, study: Study, question: Question) -> None:
             following = others[question.position :] or others[-1:]
             session.question_id = following[0].id if following else None
             advance(db, study, session)
+    release_key(db, question)
     db.flush()
     db.delete(question)
     renumber(others)

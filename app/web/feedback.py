@@ -17,7 +17,7 @@ from app.domain.methods.dependence import DependenceStatement, marginals, read_m
 from app.domain.methods.dependence_seed import Chance, events
 from app.domain.methods.plain import Picked
 from app.domain.methods.shares import SharesStatement, implied_shares
-from app.domain.numbers import rounded_apart
+from app.domain.numbers import out_of_100, rounded_apart
 from app.domain.prompt import Prompt
 from app.domain.statement import Statement
 from app.domain.switching import read_chosen
@@ -63,8 +63,8 @@ def _dependence(
     copula = meeting(family, stated)
     sentences = [
         f"Of 100 futures where {x.name} is above {x.thresholds[u]}, {y.name} is above "
-        f"{y.thresholds[v]} in about {100 * drawn:.0f}. You said {100 * chance:.6g}; no connection "
-        f"would give {100 * (1 - v):.0f}."
+        f"{y.thresholds[v]} in about {out_of_100(round(drawn, 5))}. "
+        f"You said {100 * chance:.6g}; no connection would give {100 * (1 - v):.0f}."
         for (u, v, chance), drawn in zip(stated, implied(copula, stated), strict=True)
     ]
     points = [(u, chance) for u, v, chance in stated if u == v]
@@ -92,7 +92,7 @@ def _dependence_seed(said: Chance | None, _: Fields, prompt: Prompt, __: str | N
     # Always a Gaussian: the reference's own family would give the answer away.
     scatter = copula_from_probability("gaussian", said.chance).scatter()
     sentence = (
-        f"Of 100 cases where {x} is {given}, {y} is {outcome} in about {100 * said.chance:.0f}."
+        f"Of 100 cases where {x} is {given}, {y} is {outcome} in about {out_of_100(said.chance)}."
     )
     return {
         "sentences": [sentence],
@@ -107,7 +107,7 @@ def _shares(said: SharesStatement | None, _: Fields, prompt: Prompt, __: str | N
     shown = labels if len(shares) == len(labels) else [*labels[: len(said.chain)], "All the rest"]
     sentences = [
         "{0}: about {2}% of the whole, with a 9 in 10 chance of {1}% to {3}%.".format(
-            label, *rounded_apart(row[1:], 2)
+            label, *rounded_apart(row[1:], 2, (0, 100))
         )
         for label, row in zip(shown, shares, strict=True)
     ]

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.domain.errors import Refused
+from app.domain.expressions import Elicited, key_replaced, parse
 from app.domain.formula_model import read_formulas
 from app.services.formula_draws import Luck, simulate
 from tests.decisions import MODEL
@@ -90,3 +91,14 @@ def test_a_new_line_leaves_other_draws_as_they_were():
 def test_any_text_is_refused_or_gives_finite_numbers(parts):
     with contextlib.suppress(Refused):
         assert all(map(math.isfinite, costs("cost = " + "".join(parts), 10)))
+
+
+@given(st.text("ab \"“”'‘’–-#=(),\\", min_size=1, max_size=8))
+def test_a_formula_can_name_any_key(key):
+    line = key_replaced("elicited(‘old’)  # 'old'", "old", key, ["old"])
+    assert parse(line, [key]) == Elicited((key,))
+    assert key_replaced(line, key, "new", [key]) == """elicited("new")  # 'old'"""
+
+
+def test_a_word_processors_dash_still_finds_its_key():
+    assert parse("elicited(“a–b”)", ["a-b"]) == Elicited(("a-b",))

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE, AnalysisKind
 from app.domain.errors import Refused
-from app.domain.expressions import DISTRIBUTIONS, FUNCTIONS
+from app.domain.expressions import DISTRIBUTIONS, FUNCTIONS, quoted_key
 from app.domain.forms import Entries
 from app.domain.population import ROWS
 from app.formats.isolation import read_isolated
@@ -60,6 +60,7 @@ def _context(request: Request, db: Db, staff: Staff, model: DecisionModel) -> di
     return {
         "model": model,
         "questions": record.questions,
+        "quoted_key": quoted_key,
         "pairs": record.of_method("dependence"),
         "copulas": COPULA_LABELS.items(),
         "operations": FUNCTIONS,
