@@ -105,7 +105,7 @@ def pooled(source: Source) -> Blocks:
                 [
                     q.key if q.text == q.key or known else f"{q.key}\n{q.text}",
                     q.quantity.unit,
-                    *level_cells(values),
+                    *level_cells(values, q.quantity.support),
                     "" if q.realization is None else exact(q.realization),
                 ]
                 for q, values in zip(record.questions, quantiles, strict=True)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
-from app.domain.numbers import exact, parse_number
+from app.domain.numbers import exact, parse_number, parse_share
 from app.domain.record import Record
 from app.services.scoring_settings import Settings
 
@@ -151,13 +151,9 @@ def read_settings(entries: Entries) -> AnalysisSettings:
     return settings
 
 
-def read_share(text: str) -> float:
-    return parse_number(text) / (100 if "%" in text else 1)
-
-
 def _checked(name: str) -> Callable[[str], float]:
     def read(text: str) -> float:
-        value: Any = read_share(text)
+        value: Any = parse_share(text)
         Settings(**{name.removeprefix("dependence_"): value})
         return float(value)
 

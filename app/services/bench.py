@@ -1,6 +1,6 @@
 """A record under the analyst's settings. No database."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -9,14 +9,13 @@ import numpy as np
 from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE
 from app.domain.errors import Refused
 from app.domain.forms import Entries
-from app.domain.numbers import exact
+from app.domain.numbers import exact, parse_share
 from app.domain.panel import level_column
 from app.domain.record import Record, RecordedQuestion
 from app.domain.statement import Statement
 from app.domain.table import Table
 from app.services import scoring
 from app.services.analysis_settings import AnalysisSettings, read_settings
-from app.services.analysis_settings import read_share as read_share
 from app.services.fits import FIT_COLUMNS, fit_row
 from app.services.scoring import Pool, Results, analyse
 from app.services.scoring_settings import listed
@@ -37,7 +36,12 @@ class Bench:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.results.notes, *self.record.notes)
+        unknown = sorted(self.settings.seeds_out.difference(self.results.settings.seeds_out))
+        passed_over = (
+            f"The settings leave out {listed(unknown)}, but no seed has that name here. "
+            "One that was renamed is scored."
+        )
+        return (*[passed_over] * bool(unknown), *self.results.notes, *self.record.notes)
 
     @property
     def missing(self) -> str:
@@ -56,6 +60,9 @@ class Bench:
         if self.missing:
             raise Refused(self.missing)
         return self.results.pools[self.scheme]
+
+
+read_share = parse_share
 
 
 def is_left_out(entries: Entries, record: Record, number: int) -> bool:
@@ -133,6 +140,10 @@ def describe_others(record: Record, settings: AnalysisSettings) -> Iterator[tupl
         yield "Experts left out", listed(out, most=len(out))
 
 
+def settings_table(described: Iterable[tuple[str, str]]) -> Table:
+    return Table(("setting", "value"), list(described))
+
+
 def pools_table(bench: Bench) -> Table:
     """The pooled quantiles under every scheme, and those of any consensus."""
     results = bench.results
@@ -190,5 +201,5 @@ RESULT_TABLES: dict[str, Callable[[Bench], Table]] = {
     "pools": pools_table,
     **POOL_TABLES,
     "pool-scores": _pool_scores,
-    "settings": lambda bench: Table(("setting", "value"), list(describe_settings(bench))),
+    "settings": lambda bench: settings_table(describe_settings(bench)),
 }

@@ -8,7 +8,12 @@ from fastapi import Request
 
 from app.domain.errors import Refused
 from app.domain.people import alias
-from app.services.analysis_settings import AnalysisSettings, read_settings, setting_entries
+from app.services.analysis_settings import (
+    AnalysisSettings,
+    is_setting,
+    read_settings,
+    setting_entries,
+)
 from app.services.record import names_for
 from app.store.engine import Db
 
@@ -33,6 +38,16 @@ class Carried:
     def entries(self) -> dict[str, str]:
         """As they were typed, so that a wrong one is refused wherever it is taken."""
         return setting_entries(self.request.query_params)
+
+    @property
+    def others(self) -> dict[str, str]:
+        """The rest of the address, which says what the page shows."""
+        return {n: text for n, text in self.request.query_params.items() if not is_setting(n)}
+
+    @property
+    def analysis(self) -> str:
+        """The stored analysis whose answers are in use. A link takes it along only by naming it."""
+        return self.request.query_params.get("analysis", "")
 
     @property
     def settings(self) -> AnalysisSettings:

@@ -53,11 +53,16 @@ def listed_runs(
 
 
 def _listing(db: Db, staff: Staff, asked: Asked) -> dict[str, Any]:
-    bench = asked.bench() if asked.record.statements else None
+    try:
+        bench = asked.bench() if asked.record.statements else None
+        refusal = bench.missing if bench else ""
+    except Refused as reason:
+        bench, refusal = None, str(reason)
     listed = [a for a in stored.analyses(db, staff.study.id) if a.kind not in RUN_KINDS]
     return {
         "asked": asked,
         "bench": bench,
+        "refusal": refusal,
         "settings": list(describe_settings(bench)) if bench else [],
         "analyses": listed_runs(db, staff, listed),
     }

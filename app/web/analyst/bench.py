@@ -37,6 +37,14 @@ class Asked:
     def bench(self) -> Bench:
         return open_bench(self.record, self.settings)
 
+    def refuse_frozen(self) -> None:
+        """For what is made from the study as it stands, which must not pass for stored answers."""
+        if self.frozen:
+            raise Refused(
+                f"“{self.frozen.name}” holds only the answers that counted, so this file cannot be "
+                "made from it. Today's is under Files."
+            )
+
     def file_name(self, name: str, *, under_settings: bool = True) -> str:
         """`name`, ending in which answers and settings the file holds."""
         name += f" of analysis {self.frozen.id}" if self.frozen else ""

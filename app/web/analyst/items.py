@@ -26,7 +26,7 @@ def items_page(request: Request, asked: BenchAsked) -> Response:
 def summary(db: DbHandle, staff: Member, asked: BenchAsked, item: str) -> Response:
     table = items.result_of(asked.record, asked.settings, item).table
     note_export(db, staff, f"the summary of {item}")
-    return csv_download(table, f"{item}-summary")
+    return csv_download(table, asked.file_name(f"{item}-summary"))
 
 
 @router.get("/samples.csv")
@@ -43,4 +43,4 @@ def samples(
     weights = items.share_weights(asked.record, asked.settings, result, source)
     table = items.share_samples(result, weights, draws, random_seed)
     note_export(db, staff, f"samples of {item}")
-    return csv_download(table, f"{item}-samples-{source}-seed-{random_seed}")
+    return csv_download(table, asked.file_name(f"{item}-samples-{source}-seed-{random_seed}"))

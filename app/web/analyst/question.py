@@ -8,6 +8,7 @@ from app.charts.question import question_curves, question_ranges
 from app.charts.ranges import range_caption
 from app.domain.errors import NotFound, Refused
 from app.domain.formulas import formulas
+from app.domain.table import Table
 from app.services import pools
 from app.services.bench import fits_table
 from app.services.movement import study_movements
@@ -81,21 +82,25 @@ def question_table(
     family: str = "",
 ) -> Response:
     shown = question_pools(asked.bench(), key, family)
+    weights = "" if pooling == "consensus" else f"-{shown.bench.scheme}"
     match name:
         case "ranges":
             table = pools.ranges_table(shown)
+            name = f"ranges-{shown.bench.scheme}"
         case "fits":
             table = fits_table(asked.record, shown.index)
+            out = shown.bench.results.settings.experts_out
+            table = Table(table.columns, [row for row in table.rows if row[0] not in out])
         case "pools":
             table = pools.kinds_table(shown)
         case "curve":
             table = pools.curve_table(shown, pooling)
+            name = f"curve-{pooling}{weights}"
         case "samples":
             draws, random_seed = draws_and_seed(request)
             table = pools.samples_table(shown, pooling, draws, random_seed)
-            weights = "" if pooling == "consensus" else f"-{shown.bench.scheme}"
             name = f"samples-{pooling}{weights}-seed-{random_seed}"
         case _:
             raise NotFound("There is no such table.")
     note_export(db, staff, f"{name} of {key}")
-    return csv_download(table, f"{key}-{name}")
+    return csv_download(table, asked.file_name(f"{key}-{name}"))

@@ -10,8 +10,7 @@ from app.domain.errors import Refused
 from app.formats.document_html import write_html
 from app.report.contents import build_report
 from app.report.source import read_source
-from app.services.analysis_settings import read_settings
-from app.services.bench import describe_settings
+from app.services.bench import describe_others, describe_settings
 from app.services.changes import Staff
 from app.services.record import record_for
 from app.services.report_notes import TOPICS, note_entries, save_notes
@@ -36,6 +35,8 @@ def _context(db: Db, staff: Staff, asked: Asked) -> dict[str, Any]:
         if today.record.statements:
             bench = today.bench()
             settings, refusal = list(describe_settings(bench)), bench.missing
+        else:
+            settings = list(describe_others(today.record, today.settings))
     except Refused as reason:
         refusal = str(reason)
     shown = {"asked": today, "frozen": asked.frozen, "settings": settings, "refusal": refusal}
@@ -58,21 +59,23 @@ def save(
     return redirect(request, request.url.path + asked.query(), "Your text is saved.")
 
 
-def _report(request: Request, db: Db, staff: Staff) -> Document:
-    document = build_report(read_source(db, staff, read_settings(request.query_params)))
+def _report(db: Db, staff: Staff, asked: Asked) -> tuple[Document, str]:
+    """The report, and its file's name without the extension."""
+    asked.refuse_frozen()
+    document = build_report(read_source(db, staff, asked.settings))
     note_export(db, staff, "the report")
-    return document
+    return document, asked.file_name(f"{staff.study.title}-report")
 
 
 @router.get("/report.html")
-def as_html(request: Request, db: DbHandle, staff: Member) -> Response:
-    content = write_html(_report(request, db, staff))
-    return download(content, f"{staff.study.title}-report.html", "text/html")
+def as_html(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
+    document, name = _report(db, staff, asked)
+    return download(write_html(document), f"{name}.html", "text/html")
 
 
 @router.get("/report.docx")
-def as_word(request: Request, db: DbHandle, staff: Member) -> Response:
+def as_word(db: DbHandle, staff: Member, asked: BenchAsked) -> Response:
     from app.formats.document_word import write_word
 
-    content = write_word(_report(request, db, staff))
-    return download(content, f"{staff.study.title}-report.docx", _DOCX)
+    document, name = _report(db, staff, asked)
+    return download(write_word(document), f"{name}.docx", _DOCX)
