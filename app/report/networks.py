@@ -1,5 +1,6 @@
 """What a network's run shows, on its page and in the report."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import cast
@@ -11,7 +12,7 @@ from app.domain.numbers import rounded, rounded_apart
 from app.domain.table import Cell, Table
 from app.report.blocks import percent
 from app.services.model_runs import RunKind, Shown
-from app.services.network_runs import current_model, work
+from app.services.network_runs import current_model, network_inputs, work
 from app.services.runs import Outcome
 
 _SCATTERED = 4
@@ -25,11 +26,16 @@ _HEADS = {
 }
 
 
+def _is_filled(cell: Cell) -> bool:
+    return cell not in (None, "") and not (isinstance(cell, float) and math.isnan(cell))
+
+
 def _headed(table: Table) -> Table:
-    return Table(
-        [_HEADS.get(name, name.replace("_", " ").capitalize()) for name in table.columns],
-        table.rows,
-    )
+    """Without the columns that are blank throughout."""
+    columns = zip(table.columns, zip(*table.rows, strict=True), strict=True)
+    filled = {name: cells for name, cells in columns if any(map(_is_filled, cells))}
+    heads = [_HEADS.get(name, name.replace("_", " ").capitalize()) for name in filled]
+    return Table(heads, list(zip(*filled.values(), strict=True)))
 
 
 def _apart(values: Sequence[Cell]) -> list[str]:
@@ -70,8 +76,8 @@ def _show(outcome: Outcome) -> Iterator[Shown]:
         yield _policy(tables["policy"])
     yield Shown(
         asked,
-        "The 95% interval is given twice: from the draws, and for a probability also from the "
-        "beta with their mean and SD.",
+        "The 95% interval is from the draws. For a probability it is also given from the beta with "
+        "their mean and SD.",
         density_figure(tables["densities"], asked) if tables["densities"].rows else None,
         _summary(tables["summary"]),
         "summary",
@@ -97,7 +103,7 @@ def _show(outcome: Outcome) -> Iterator[Shown]:
         )
     ranking, draws = tables["r-squared"], tables["first-draws"]
     options = ranking.columns[1:]
-    shares = [[round(c, 4) if isinstance(c, float) else c for c in row] for row in ranking.rows]
+    shares = [(row[0], *map(percent, row[1:])) for row in ranking.rows]
     yield Shown(
         "Which uncertainty matters",
         "R² is the share of the outcome's variance that a straight line in one input explains.",
@@ -111,4 +117,4 @@ def _show(outcome: Outcome) -> Iterator[Shown]:
     yield Shown("The network's tables", caption, table=_headed(tables["rows"]), csv="rows")
 
 
-NETWORK_RUN = RunKind(AnalysisKind.NETWORK, "Network", work, current_model, _show)
+NETWORK_RUN = RunKind(AnalysisKind.NETWORK, "Network", work, current_model, _show, network_inputs)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import cast
 
 import numpy as np
@@ -13,8 +14,10 @@ from app.domain.methods.shares import SharesStatement, pooled_draws
 from app.domain.networks.model import VALUE, Network, Node
 from app.domain.networks.simulation import Sampler
 from app.domain.record import OtherQuestion, Record
+from app.services.analysis_settings import AnalysisSettings
 from app.services.bench import Bench, open_bench
 from app.services.inputs import InputChoice, input_distribution
+from app.services.items import kept_answers
 from app.stats.distributions import Floats
 from app.stats.pooling import sample
 from app.stats.shares import mean_shares
@@ -40,8 +43,9 @@ class Inputs:
 def _shares(question: OtherQuestion, bench: Bench | None, scheme: str) -> tuple[Floats, Sampler]:
     weights = [1.0] * len(question.answers)
     if scheme != "equal":
-        if bench is None or scheme not in bench.results.pools:
-            raise Refused("Performance weights cannot be formed in this study.")
+        if missing := replace(bench, scheme=scheme).missing if bench else "They need seeds.":
+            raise Refused(f"Performance weights cannot be formed. {missing}")
+        assert bench is not None
         scored = bench.results.pools[scheme].expert_weights.tolist()
         by_number = dict(zip(bench.record.numbers, scored, strict=True))
         weights = [by_number.get(number, 0.0) for number in question.answers]
@@ -67,11 +71,18 @@ def _quantity(node: Node, bench: Bench, key: str, choice: InputChoice) -> tuple[
     return row(np.array([mean]))[0], lambda count, rng: row(sample(pool, count, rng))
 
 
-def inputs_of(network: Network, model: Json, record: Record, only: Collection[str] = ()) -> Inputs:
+def inputs_of(
+    network: Network,
+    model: Json,
+    record: Record,
+    settings: AnalysisSettings,
+    only: Collection[str] = (),
+) -> Inputs:
     """`model` is an `Opened` as JSON. With `only`, just those nodes' rows are worked out."""
     found = Inputs({}, {}, {})
-    bench = open_bench(record, {}) if model["questions"] and record.statements else None
-    shares = {q.key: q for q in record.of_method("shares") if q.answers}
+    # Opened for the first row that needs it, so that its refusal is shown as that row's problem.
+    bench = cache(lambda: open_bench(record, settings))
+    shares = {q.key: q for q in kept_answers(record, settings).of_method("shares") if q.answers}
     answered = {record.questions[question].key for _, question in record.statements}
     choice = InputChoice(model["scheme"], model["pooling"])
     # Rows that name one question are one quantity, so they share a sampler and with it their draws.
@@ -87,9 +98,10 @@ def inputs_of(network: Network, model: Json, record: Record, only: Collection[st
                 if (source := (key, node.kind)) in known:
                     mean, sampler = known[source]
                 elif key in shares:
-                    mean, sampler = _shares(shares[key], bench, choice.scheme)
-                elif bench and (key in answered or key in record.consensus):
-                    mean, sampler = _quantity(node, bench, key, choice)
+                    scored = bench() if choice.scheme != "equal" and answered else None
+                    mean, sampler = _shares(shares[key], scored, choice.scheme)
+                elif answered and (key in answered or key in record.consensus):
+                    mean, sampler = _quantity(node, bench(), key, choice)
                 else:
                     raise Refused(f"“{key}” has no answers yet.")
                 known[source] = mean, sampler

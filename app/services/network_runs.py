@@ -22,8 +22,11 @@ from app.domain.networks.simulation import (
     simulate,
 )
 from app.domain.networks.tables import node_rows, tables_of
+from app.domain.people import alias
 from app.domain.record import Record
 from app.domain.table import Cell, Table
+from app.services.analysis_settings import AnalysisSettings
+from app.services.fingerprints import answers_used
 from app.services.network_inputs import Inputs, inputs_of
 from app.services.networks import POOLINGS, SCHEMES, Opened, opened
 from app.services.runs import Job, Outcome, Progress
@@ -44,7 +47,16 @@ def current_model(db: Db, study: Study, options: Json) -> Json | None:
     return next((opened(db, stored).to_json() for stored in named), None)
 
 
-def run_options(current: Opened, record: Record, entries: Entries) -> tuple[str, Json]:
+def network_inputs(_db: Db, _study: Study, job: Job) -> Json:
+    model, keys = job.model, set(job.model["questions"].values())
+    scored, consensus = model["scheme"] != "equal", model["pooling"] == "consensus"
+    used = answers_used(job.record, job.settings, keys, scored=scored, consensus=consensus)
+    return {"model": model, "answers": used}
+
+
+def run_options(
+    current: Opened, record: Record, settings: AnalysisSettings, entries: Entries
+) -> tuple[str, Json]:
     """A run's name and options. What would stop the run is refused here."""
     fields, network = Fields(entries), current.network
     draws = fields.count("draws", MIN_DRAWS, MAX_DRAWS, default=DRAWS)
@@ -55,7 +67,8 @@ def run_options(current: Opened, record: Record, entries: Entries) -> tuple[str,
     query = Query(node, state, fields.raw("decision"), forms.read_case(entries, network).findings)
     if not current.questions:
         raise Refused("No row comes from a question, so there is no uncertainty to simulate.")
-    prepare(network, inputs_of(network, current.to_json(), record).complete().means, query, draws)
+    inputs = inputs_of(network, current.to_json(), record, settings).complete()
+    prepare(network, inputs.means, query, draws)
     return f"{current.stored.name}: {asked}", {
         "network": current.stored.name,
         "query": asdict(query),
@@ -165,7 +178,7 @@ def _beta_samplers(
 
 def work(job: Job, progress: Progress) -> Outcome:
     network, query = Network.from_json(job.model["network"]), Query(**job.options["query"])
-    inputs = inputs_of(network, job.model, job.record).complete()
+    inputs = inputs_of(network, job.model, job.record, job.settings).complete()
     draws, random_seed = job.options["draws"], job.options["random_seed"]
     total, notes = draws * (3 if job.options["betas"] else 1), list(job.record.notes)
 
@@ -200,6 +213,7 @@ def work(job: Job, progress: Progress) -> Outcome:
         *([("Value", network.total_value)] if network.of_kind(VALUE) else []),
         ("Weights", SCHEMES[job.model["scheme"]]),
         ("Answers", POOLINGS[job.model["pooling"]]),
+        *job.settings.changes(alias),
         ("Draws", f"{draws:,}"),
         ("Random seed", str(random_seed)),
     ]

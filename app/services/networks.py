@@ -36,6 +36,11 @@ class Opened:
     questions: dict[str, Question]
     unfit: dict[str, str]
 
+    @property
+    def source(self) -> str:
+        """How answers fill the tables, in words."""
+        return f"{SCHEMES[self.stored.scheme]}. {POOLINGS[self.stored.pooling]}."
+
     def to_json(self) -> Json:
         """All that a run needs besides the answers."""
         return {

@@ -95,6 +95,11 @@ def test_genie_needs_no_extensions_and_its_diagnostic_codes_are_no_names():
     assert read("xdsl", text) == read("xdsl", SANDBAGS)
 
 
+def test_a_utility_of_losses_alone_is_a_cost():
+    money = read("xdsl", SANDBAGS)["Money"]
+    assert (money.counts_as, [row.values[0] for row in money.rows]) == (COST, [30, 10, 100, 0])
+
+
 def test_genie_weighs_utilities_and_has_deterministic_nodes():
     more = """
     <deterministic id="Vans"><state id="two"/><state id="none"/><parents>Sandbags</parents>
@@ -145,6 +150,12 @@ def test_bif_as_other_programs_write_it(text):
     network = read("bif", text)
     assert network["Time of year"].states == ("spring", "high summer", "autumn")
     assert belief(network, "Flood")[0] == pytest.approx(0.1524)
+
+
+def test_xmlbif_may_start_with_its_grammar():
+    grammar = "<!DOCTYPE BIF [\n<!ATTLIST VARIABLE TYPE (nature|decision) 'nature'>\n]>\n<BIF"
+    text = written(read("bif", FLOOD), "bifxml").replace("<BIF", grammar)
+    assert read("xml", text.replace(' TYPE="nature"', "")) == read("bif", FLOOD)
 
 
 def test_bif_rows_go_by_their_states():
@@ -226,11 +237,11 @@ def test_pyagrum_finds_the_names_or_identifiers_that_say_the_same(suffix, name, 
 def test_a_cost_goes_out_as_negative_utilities_and_comes_back_as_a_cost(tmp_path):
     import pyagrum as gum
 
-    price = Node("Price", VALUE, (), ("Buy",), (Row((30,)), Row((20,))), counts_as=COST)
-    network = Network((Node("Buy", DECISION, ("Dear", "Cheap")), price))
+    price = Node("Price", VALUE, (), ("Buy",), (Row((30,)), Row((-20,))), counts_as=COST)
+    network = Network((Node("Buy", DECISION, ("Dear", "Subsidised")), price))
     (path := tmp_path / "n.bifxml").write_text(written(network, "bifxml"))
-    assert gum.loadID(str(path)).utility("Price").toarray().ravel().tolist() == [-30, -20]
-    assert "<utilities>-30.0 -20.0</utilities>" in written(network, "xdsl")
+    assert gum.loadID(str(path)).utility("Price").toarray().ravel().tolist() == [-30, 20]
+    assert "<utilities>-30.0 20.0</utilities>" in written(network, "xdsl")
     for suffix in ("net", "xdsl", "bifxml"):
         assert read(suffix, written(network, suffix)) == network
     with pytest.raises(Refused, match="BIF cannot hold decision or value nodes"):

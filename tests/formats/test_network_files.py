@@ -111,7 +111,7 @@ def test_a_file_that_genie_wrote_has_its_first_parent_slowest_and_its_names():
         ("n.net", "node a {} potential (a) { model_data = (Uniform(0, 1)); }", "expressions"),
         ("n.xdsl", '<smile><nodes><noisymax id="a"/></nodes></smile>', "the kind “noisymax”"),
         ("n.xdsl", "<BIF/>", "starts with <bif>, not <smile>"),
-        ("n.xml", '<!DOCTYPE BIF [<!ENTITY a "b">]><BIF/>', "defines XML entities"),
+        ("n.xml", '<!DOCTYPE BIF [<!ENTITY a "b">]><BIF>&a;</BIF>', "undefined entity"),
         ("n.xml", "<BIF><NETWORK><VARIABLE>", "n.xml: It .* XMLBIF"),
         ("n.net", "net {}\ncontinuous node d { }", "“d” is of the kind “continuous”"),
     ],

@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.store.tables import StoredNetwork
 from tests.cast import Study, quantiles, read_csv, text_of
 from tests.networks import CASES, Drawn, umbrella
 from tests.server import wait_for
@@ -90,3 +91,35 @@ def test_close_options_are_told_apart(study):
     drawn = Drawn(study).add("Buy", "A\nB", kind="decision").add("Gain", "", [0], "value")
     drawn.rows("Gain", [(1234.51,), (1234.52,)])
     assert "A 1234.51 B best 1234.52" in text_of(drawn.get("/explore"))
+
+
+def test_a_network_stored_without_costs_and_benefits_opens_and_asks(study, join, db):
+    drawn = priced_by_the_panel(study, join, (800, 1000, 1200), (400, 500, 600))
+    stored = db.get(StoredNetwork, int(drawn.id))
+    link = stored.content["nodes"][1]["rows"][0]["link"]
+    buy = {"name": "Buy", "kind": "decision", "states": ["A", "B"], "parents": [], "rows": []}
+    price = {"name": "Price", "kind": "value", "states": [], "parents": ["Buy"]}
+    price["rows"] = [{"values": [], "link": link}, {"values": [-500], "link": ""}]
+    stored.content = {"nodes": [node | {"best": [], "worst": []} for node in (buy, price)]}
+    db.commit()
+
+    def values():
+        rows = read_csv(drawn.get("/explore.csv", view="decisions").content)
+        return [float(row["expected_value"]) for row in rows]
+
+    assert values() == pytest.approx([1000, -500], rel=0.02)
+    assert "“Price” does not say whether it is a cost" in text_of(drawn.get("/explore"))
+    drawn.post("/node", "Price", name="Price", kind="value", counts_as="cost", parent0="yes")
+    assert values() == pytest.approx([-1000, -500], rel=0.02)
+    assert "does not say" not in text_of(drawn.get("/explore"))
+
+
+def test_elicited_rows_are_independent_and_a_run_follows_its_answers(study, join):
+    drawn = priced_by_the_panel(study, join, (400, 500, 600), (400, 500, 600))
+    run = finished(drawn, decision="Buy", draws=10_000)
+    shares = read_csv(study.client.get(f"{run}/highest.csv").content)
+    assert [float(row["share_of_draws"]) for row in shares] == pytest.approx([0.5, 0.5], abs=0.02)
+    study.add(key="unrelated")
+    assert "up to date" in study.get("/models").text
+    study.post(f"/networks/{drawn.id}/source", revision=3, scheme="equal", pooling="stated")
+    assert "out of date" in study.get("/models").text

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.domain.errors import Refused
-from app.domain.networks.model import DECISION, VALUE, Network, Node, Row, check_structure
+from app.domain.networks.model import COST, DECISION, VALUE, Network, Node, Row, check_structure
 from app.stats.elimination import Factor, product
 
 
@@ -71,7 +71,11 @@ def change_node(network: Network, name: str, node: Node, reworded: bool = False)
     renamed = _renamed(network, old, node.name, node.states if reworded else old.states)
     same_states = reworded or node.states == old.states
     node = replace(node, identifiers=old.identifiers if same_states else old.identifiers[:1])
-    return _restructured(renamed, renamed.with_node(node))
+    after = _restructured(renamed, renamed.with_node(node))
+    if node.counts_as == COST != old.counts_as and after[node.name].is_all_negative:
+        # These were costs already, by their sign. Subtracting them would make them gains.
+        return after.with_node(after[node.name].as_cost())
+    return after
 
 
 def delete_node(network: Network, name: str) -> Network:

@@ -21,7 +21,7 @@ from app.domain.networks.model import (
     Row,
     probabilities,
 )
-from app.domain.numbers import exact, parse_amount, parse_number
+from app.domain.numbers import as_typed, exact, parse_amount, parse_share
 from app.domain.questions import Definition, read_definition
 
 # A form may have 1,000 fields.
@@ -29,7 +29,7 @@ _FIELDS_ON_A_PAGE = 300
 
 
 def read_probability(text: str) -> float:
-    value = parse_number(text) / (100 if "%" in text else 1)
+    value = parse_share(text)
     if not 0 <= value <= 1:
         raise Refused(f"“{text}” is not a probability. Write it like 0.25 or 25%.")
     return value
@@ -66,7 +66,7 @@ def pages_of(node: Node) -> list[range]:
 
 
 def row_entries(index: int, row: Row, question: str) -> dict[str, str]:
-    typed = {f"r{index}-{column}": exact(value) for column, value in enumerate(row.values)}
+    typed = {f"r{index}-{column}": as_typed(value) for column, value in enumerate(row.values)}
     return typed | {f"r{index}-question": question}
 
 

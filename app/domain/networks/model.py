@@ -57,6 +57,17 @@ class Node:
     def sign(self) -> int:
         return -1 if self.counts_as == COST else 1
 
+    @property
+    def is_all_negative(self) -> bool:
+        """Whether its fixed numbers are losses and zeros alone, as when costs carry their sign."""
+        numbers = [row.values[0] for row in self.rows if row.values]
+        return any(numbers) and max(numbers) <= 0
+
+    def as_cost(self) -> "Node":
+        """A cost whose fixed rows are worth what they were worth as a benefit."""
+        rows = (Row((0.0 - row.values[0],)) if row.values else row for row in self.rows)
+        return replace(self, rows=tuple(rows), counts_as=COST)
+
     def is_interpolated(self, given: Given) -> bool:
         """Whether this row, if missing, follows from the best and worst cases."""
         switched = sum(a != b for a, b in zip(given, self.best, strict=False))
@@ -123,7 +134,8 @@ class Network:
     def total_value(self) -> str:
         """The sum that decisions are judged by, in words: “Health (benefit) − Price (cost)”."""
         terms = (
-            f"{'−' if node.sign < 0 else '+'} {node.name} ({node.counts_as or BENEFIT})"
+            f"{'−' if node.sign < 0 else '+'} {node.name}"
+            + f" ({node.counts_as})" * bool(node.counts_as)
             for node in sorted(self.of_kind(VALUE), key=lambda node: -node.sign)
         )
         return " ".join(terms).removeprefix("+ ")
@@ -161,11 +173,7 @@ class Network:
         return self.with_node(replace(node, rows=tuple((self.table(node) | rows).values())))
 
     def to_json(self) -> dict[str, Any]:
-        """Optional fields are left out when empty, so that a network that nobody has changed
-        keeps its runs up to date."""
-        optional = ("counts_as", "identifiers")
-        nodes = (asdict(node).items() for node in self.nodes)
-        return {"nodes": [{k: v for k, v in node if v or k not in optional} for node in nodes]}
+        return asdict(self)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Network":

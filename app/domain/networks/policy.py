@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from app.domain.limits import MAX_POLICY_SITUATIONS
 from app.domain.networks.inference import TIED, Case, Impossible, Model, known_at, settle
 from app.domain.networks.model import DECISION, VALUE, Network, Node
 from app.domain.networks.tables import Tables
 from app.domain.numbers import rounded_apart
 from app.domain.table import Table
 from app.stats.distributions import Floats
-
-MAX_POLICY_SITUATIONS = 1_000
 
 
 @dataclass(frozen=True)

@@ -138,13 +138,14 @@ def read(text: str) -> list[Declared]:
                 _property(tokens)
         elif tokens.skip("variable"):
             declared.append(_variable(tokens))
+            check_room(declared)
         elif tokens.skip("probability"):
             name, block = _probability(tokens, {node.identifier for node in declared})
             if blocks.setdefault(name, block) is not block:
                 raise Refused(f"“{name[:40]}” has two tables.")
+            check_room(blocks)
         elif not tokens.skip(";"):
             raise tokens.unexpected("“network”, “variable” or “probability”")
-        check_room(max(declared, list(blocks), key=len))
     states = {node.identifier: node.states for node in declared}
     if stray := blocks.keys() - states.keys():
         raise Refused(f"“{min(stray)[:40]}” has a table, but is not declared as a variable.")

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import chain, count
@@ -79,7 +79,7 @@ def _names(identifiers: Sequence[str], labels: Sequence[str]) -> tuple[str, ...]
     )
 
 
-def check_room(declared: Sequence[object]) -> None:
+def check_room(declared: Sized) -> None:
     """Lets a reader stop at once in a file of endless nodes."""
     if len(declared) > MAX_NETWORK_NODES:
         raise Refused(f"A network holds at most {MAX_NETWORK_NODES} nodes.")
@@ -95,7 +95,7 @@ def structure_of(declared: Sequence[Declared]) -> Network:
             raise Refused(f"Two nodes are called “{node.identifier[:40]}”.")
         states = () if node.kind == VALUE else _names(node.states, node.state_labels)
         parents = tuple(name_of.get(parent, parent[:MAX_NAME]) for parent in node.parents)
-        counts_as = "" if node.kind != VALUE else COST if node.cost else BENEFIT
+        counts_as = BENEFIT * (node.kind == VALUE)
         own = tuple(text[:MAX_NAME] for text in (node.identifier, *node.states[: len(states)]))
         kept = () if own == (name, *states) else own
         nodes.append(Node(name, node.kind, states, parents, counts_as=counts_as, identifiers=kept))
@@ -105,7 +105,8 @@ def structure_of(declared: Sequence[Declared]) -> Network:
 
 
 def network_of(declared: Sequence[Declared], weights: bool) -> tuple[Network, list[str]]:
-    """The network and notes on its rows. A row of zeros is missing, as are those of no table."""
+    """The network and notes on its rows. A row of zeros is missing, as are those of no table.
+    A utility that has only losses is a cost."""
     bare = structure_of(declared)
     nodes: list[Node] = []
     evened: list[str] = []
@@ -113,7 +114,7 @@ def network_of(declared: Sequence[Declared], weights: bool) -> tuple[Network, li
 
     def row(node: Node, written: Sequence[Decimal], place: str) -> Row:
         if node.kind == VALUE:
-            return Row((node.sign * float(written[0]) + 0.0,))
+            return Row((float(written[0]) + 0.0,))
         if not any(written):
             return Row()
         if weights and min(written) >= 0 and (max(written) > 1 or not is_one_when_rounded(written)):
@@ -130,7 +131,9 @@ def network_of(declared: Sequence[Declared], weights: bool) -> tuple[Network, li
             check_length(bare, node, read.numbers)
             written = replace(read, states=node.states).rows
             rows = [row(node, w, node.place(g)) for g, w in zip(givens, written, strict=True)]
-        nodes.append(replace(node, rows=tuple(rows)))
+        filled = replace(node, rows=tuple(rows))
+        is_cost = node.kind == VALUE and (read.cost or filled.is_all_negative)
+        nodes.append(filled.as_cost() if is_cost else filled)
     notes = evened_note(evened)
     if weighted:
         notes.append(

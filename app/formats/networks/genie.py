@@ -27,7 +27,8 @@ def _certainties(name: str, results: Sequence[str], states: Sequence[str]) -> li
         raise Refused(f"The table of “{name[:40]}” has over {MAX_NETWORK_CELLS:,} numbers.")
     if unknown := set(results) - set(states):
         raise Refused(f"“{name[:40]}” has no state “{min(unknown)[:40]}”.")
-    return [Decimal(result == state) for result in results for state in states]
+    no_or_yes = (Decimal(0), Decimal(1))
+    return [no_or_yes[result == state] for result in results for state in states]
 
 
 def _node(element: Element, labels: dict[str, str]) -> Declared:

@@ -85,7 +85,7 @@ def read(text: str) -> list[Declared]:
             node = _node(tokens, _KINDS[word])
             if declared.setdefault(node.identifier, node) is not node:
                 raise Refused(f"Two nodes are called “{node.identifier[:40]}”.")
-            check_room(list(declared))
+            check_room(declared)
         elif tokens.skip("potential"):
             tokens.expect("(")
             if (name := tokens.name()) not in declared or name in with_potential:

@@ -13,6 +13,7 @@ from app.domain.limits import MAX_MAGNITUDE
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 # An unclosed string matches too: failing there would scan the line again from each later quote.
 _STRING = r'"(?P<string>(?:[^"\\]|\\.)*+)(?P<closed>"?)'
+_DOCTYPE = re.compile(r"<!DOCTYPE[^\[>]*+(?:\[.*?(?:\]\s*+(?=>)|\Z))?>?", re.DOTALL)
 _ESCAPE = re.compile(r'\\(042|073|["\\n])')
 _ESCAPED = {"042": '"', "073": ";", '"': '"', "\\": "\\", "n": "\n"}
 
@@ -112,8 +113,8 @@ def spelled(values: Iterable[Decimal], between: str = " ") -> str:
 
 def parse_xml(text: str, root: str) -> Element:
     """The root element, with every tag and attribute name in lower case."""
-    if "<!ENTITY" in text:
-        raise Malformed("it defines XML entities, which no network file needs.")
+    # XMLBIF files often start with their grammar. Its entities could multiply the text.
+    text = _DOCTYPE.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
     try:
         found = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:

@@ -21,14 +21,14 @@ from app.formats.networks.cases import read_cases
 from app.report.networks import NETWORK_RUN
 from app.services.changes import Staff
 from app.services.model_runs import start_run
-from app.services.network_inputs import inputs_of
 from app.services.network_runs import DRAWS, EXPECTED_VALUE, run_options
 from app.services.networks import Opened
 from app.services.record import record_for
 from app.services.studies import note_export
 from app.store.engine import Db
 from app.web.access import Member
-from app.web.analyst.networks import Current
+from app.web.analyst.networks import Current, inputs_for
+from app.web.carried import Carried, file_name
 from app.web.rendering import csv_download, form_again, fragment, page, redirect
 from app.web.site import DbHandle, Posted, site_of
 from app.web.uploads import MAX_BODY, Sent
@@ -36,8 +36,8 @@ from app.web.uploads import MAX_BODY, Sent
 router = APIRouter(prefix="/networks/{network_id:id}")
 
 
-def _tables(db: Db, staff: Staff, current: Opened) -> Tables:
-    inputs = inputs_of(current.network, current.to_json(), record_for(db, staff)).complete()
+def _tables(request: Request, db: Db, staff: Staff, current: Opened) -> Tables:
+    inputs = inputs_for(request, db, staff, current).complete()
     return tables_of(current.network, inputs.means)
 
 
@@ -85,7 +85,7 @@ def explore(request: Request, db: DbHandle, staff: Member, current: Current) -> 
     entries = _with_defaults(current.network, request.query_params)
     context = _form(current) | {"query": urlencode(entries)}
     try:
-        found = _shown(current.network, _tables(db, staff, current), entries)
+        found = _shown(current.network, _tables(request, db, staff, current), entries)
     except Refused as refusal:
         return form_again(request, "networks/explore.html", entries, refusal, found={}, **context)
     return page(request, "networks/explore.html", entries=entries, found=found, **context)
@@ -96,12 +96,14 @@ def explore_csv(
     request: Request, db: DbHandle, staff: Member, current: Current, view: str = "beliefs"
 ) -> Response:
     entries = _with_defaults(current.network, request.query_params)
-    wanted = _views(current.network, _tables(db, staff, current), entries)
+    wanted = _views(current.network, _tables(request, db, staff, current), entries)
     if view not in wanted:
         raise NotFound("There is no such table.")
     table = wanted[view]()
     note_export(db, staff, f"{view} of the network “{current.stored.name}”")
-    return csv_download(table, f"{current.stored.name}-{view}")
+    return csv_download(
+        table, file_name(f"{current.stored.name}-{view}", Carried(request).settings)
+    )
 
 
 def _simulated(network: Network, tables: Tables, entries: Entries) -> views.Cases:
@@ -119,18 +121,20 @@ def cases_page(request: Request, current: Current) -> Response:
 
 @router.get("/cases.csv")
 def cases_csv(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
-    cases = _simulated(current.network, _tables(db, staff, current), request.query_params)
+    cases = _simulated(current.network, _tables(request, db, staff, current), request.query_params)
     columns = [[current.network[name].states[i] for i in seen] for name, seen in cases.items()]
     note_export(db, staff, f"simulated cases of the network “{current.stored.name}”")
     table = Table(list(cases), list(zip(*columns, strict=True)))
-    return csv_download(table, f"{current.stored.name}-simulated-cases")
+    return csv_download(
+        table, file_name(f"{current.stored.name}-simulated-cases", Carried(request).settings)
+    )
 
 
 @router.post("/cases", max_body_size=MAX_BODY)
 def roc(request: Request, db: DbHandle, staff: Member, current: Current, sent: Sent) -> Response:
     network, entries = current.network, sent.entries
     try:
-        tables = _tables(db, staff, current)
+        tables = _tables(request, db, staff, current)
         target = forms.read_target(network, entries.get("target", ""))
         if entries.get("source") == "simulated":
             drawn = _simulated(network, tables, entries)
@@ -146,7 +150,9 @@ def roc(request: Request, db: DbHandle, staff: Member, current: Current, sent: S
         return fragment(request, "parts/refusal.html", message=str(refusal))
     if "download" in entries:
         note_export(db, staff, f"a ROC curve of the network “{current.stored.name}”")
-        return csv_download(curve, f"{current.stored.name}-roc")
+        return csv_download(
+            curve, file_name(f"{current.stored.name}-roc", Carried(request).settings)
+        )
     context = {"figure": roc_figure(curve), "area": area, "count": len(cases[target[0]])}
     return fragment(request, "networks/roc.html", entries=entries, **context)
 
@@ -166,9 +172,10 @@ def simulate(
     request: Request, db: DbHandle, staff: Member, current: Current, entries: Posted
 ) -> Response:
     try:
-        name, options = run_options(current, record_for(db, staff), entries)
+        settings = Carried(request).settings
+        name, options = run_options(current, record_for(db, staff), settings, entries)
         database = site_of(request).settings.database()
-        run = start_run(db, staff, NETWORK_RUN, name, options, {}, database)
+        run = start_run(db, staff, NETWORK_RUN, name, options, settings.to_entries(), database)
     except Refused as refusal:
         context = _simulate_form(current)
         return form_again(request, "networks/simulate.html", entries, refusal, **context)

@@ -18,7 +18,7 @@ from app.formats.isolation import read_isolated
 from app.formats.networks import FORMATS, formats_for, read_network, write_network
 from app.services import networks
 from app.services.changes import Staff
-from app.services.network_inputs import inputs_of
+from app.services.network_inputs import Inputs, inputs_of
 from app.services.network_runs import rows_table
 from app.services.networks import Opened
 from app.services.record import record_for
@@ -27,6 +27,7 @@ from app.store import networks as stored_networks
 from app.store.engine import Db
 from app.store.tables import StoredNetwork, Study
 from app.web.access import Facilitator, Member
+from app.web.carried import Carried, file_name
 from app.web.rendering import csv_download, download, form_again, fragment, page, redirect
 from app.web.site import DbHandle, Posted
 from app.web.uploads import MAX_BODY, Sent, leave_upload
@@ -40,6 +41,12 @@ def _opened(db: DbHandle, staff: Member, network_id: int) -> Opened:
 
 
 Current = Annotated[Opened, Depends(_opened)]
+
+
+def inputs_for(request: Request, db: Db, staff: Staff, current: Opened, *only: str) -> Inputs:
+    """The panel's answers, under the settings in the address."""
+    record, settings = record_for(db, staff), Carried(request).settings
+    return inputs_of(current.network, current.to_json(), record, settings, only)
 
 
 def section(db: Db, study: Study) -> list[StoredNetwork]:
@@ -75,12 +82,12 @@ def import_file(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Re
     return leave_upload(request, _url(stored), " ".join(["The network is imported.", *notes]))
 
 
-def _overview(db: Db, staff: Staff, current: Opened) -> dict[str, Any]:
+def _overview(request: Request, db: Db, staff: Staff, current: Opened) -> dict[str, Any]:
     network = current.network
     return {
         "current": current,
         "diagram": diagram_of(network),
-        "waiting": inputs_of(network, current.to_json(), record_for(db, staff)).problems,
+        "waiting": inputs_for(request, db, staff, current).problems,
         "schemes": networks.SCHEMES,
         "poolings": networks.POOLINGS,
         "formats": {kind: FORMATS[kind].name for kind in formats_for(network)},
@@ -89,7 +96,7 @@ def _overview(db: Db, staff: Staff, current: Opened) -> dict[str, Any]:
 
 @router.get("/{network_id:id}")
 def network_page(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
-    context = _overview(db, staff, current)
+    context = _overview(request, db, staff, current)
     return page(request, "networks/network.html", entries={"states": "Yes\nNo"}, **context)
 
 
@@ -100,17 +107,17 @@ def add_node(
     try:
         name = networks.change_structure(db, staff, current.stored.id, "", entries)
     except Refused as refusal:
-        context = _overview(db, staff, current)
+        context = _overview(request, db, staff, current)
         return form_again(request, "networks/network.html", entries, refusal, **context)
     return redirect(request, _url(current.stored), f"“{name}” is added.")
 
 
 def _node_page(
-    db: Db, staff: Staff, current: Opened, name: str, part: int
+    request: Request, db: Db, staff: Staff, current: Opened, name: str, part: int
 ) -> tuple[dict[str, str], dict[str, Any]]:
     """The node's forms as they are stored, and the rest of its page."""
     network, node = current.network, current.network[name]
-    inputs = inputs_of(network, current.to_json(), record_for(db, staff), [name])
+    inputs = inputs_for(request, db, staff, current, name)
     means = {i: inputs.means.get(row.link) for i, row in enumerate(node.rows)}
     with suppress(Refused):
         means = dict(enumerate(node_rows(network, node, inputs.means, strict=True)))
@@ -135,7 +142,7 @@ def _node_page(
 def node_page(
     request: Request, db: DbHandle, staff: Member, current: Current, node: str = "", part: int = 0
 ) -> Response:
-    entries, context = _node_page(db, staff, current, node, part)
+    entries, context = _node_page(request, db, staff, current, node, part)
     return page(request, "networks/node.html", entries=entries, **context)
 
 
@@ -159,7 +166,7 @@ def change_node(
         else:
             name, part = networks.change_structure(db, staff, network_id, name, entries), 0
     except Refused as refusal:
-        saved, context = _node_page(db, staff, current, node, part)
+        saved, context = _node_page(request, db, staff, current, node, part)
         typed = _typed_over(saved, entries)
         return form_again(request, "networks/node.html", typed, refusal, sent=entries, **context)
     notice = " ".join(["Saved.", *notes]) if name else f"“{node}” is removed."
@@ -190,11 +197,14 @@ def ask(
 
 
 @router.get("/{network_id:id}/export")
-def export(db: DbHandle, staff: Member, current: Current, kind: str = "bifxml") -> Response:
+def export(
+    request: Request, db: DbHandle, staff: Member, current: Current, kind: str = "bifxml"
+) -> Response:
     network, model, name = current.network, current.to_json(), current.stored.name
-    inputs = inputs_of(network, model, record_for(db, staff)).complete()
+    inputs = inputs_for(request, db, staff, current).complete()
     tables = tables_of(network, inputs.means)
     note_export(db, staff, f"the network “{name}”")
+    name = file_name(name, Carried(request).settings)
     if kind == "csv":
         return csv_download(rows_table(network, model, inputs), name)
     suffix = "xml" if kind == "bifxml" else kind
