@@ -24,6 +24,7 @@ from app.services.questions import (
     with_twin,
 )
 from app.services.rounds import add_round, advance, first_state
+from app.services.series import follow_edit
 from app.services.steps import steps_of
 from app.store import answers, group, sessions
 from app.store.engine import Db
@@ -71,6 +72,8 @@ def edit_question(
                 definition, realization=before.realization, evidence=before.evidence
             )
         _, *twins = with_twin(db, question)
+        for each in (question, *twins):
+            follow_edit(db, staff, each, definition.prompt, same_meaning="same_meaning" in form)
         reworded = _revise(db, staff.study, question, definition, form)
         for twin in twins:
             _revise(db, staff.study, twin, twin_definition(steps, question), form)
