@@ -22,8 +22,9 @@ class ScoredSeed:
 
     @property
     def side(self) -> str:
-        # As in scoring, a realization equal to a quantile falls in the lower bin.
-        if self.realization <= self.values[0]:
+        # As in scoring, a realization equal to a quantile falls in the lower bin, and one equal to
+        # tied quantiles between them.
+        if self.realization <= self.values[0] and self.realization != self.values[1]:
             return "below"
         return "above" if self.realization > self.values[-1] else "inside"
 

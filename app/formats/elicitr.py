@@ -113,9 +113,9 @@ def _stated(records: Records, numbers: Numbers, q: int, key: str) -> NDArray[np.
             continue
         if blank:
             cause = f"{key}_{blank[0]} is empty. Give all four values, or none for a skip."
-        elif not low < best < high:
+        elif not low <= best <= high:
             shown = f"min {exact(low)}, best {exact(best)} and max {exact(high)}"
-            cause = f"{quoted(key)} has {shown}. Each must be above the one before it."
+            cause = f"{quoted(key)} has {shown}. None can be below the one before it."
         elif not 50 <= sure <= 100:
             cause = f"{key}_conf must be from 50 to 100 percent, not {exact(sure)}."
         else:

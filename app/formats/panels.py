@@ -32,7 +32,7 @@ def first_fault(
     lower, upper = quantity.support
     blank = np.isnan(answers)
     outside = (answers < lower) | (answers > upper) | (quantity.log & (answers <= 0))
-    falling = np.diff(answers) <= 0
+    falling = np.diff(answers) < 0
     faulty = (blank.any(1) & ~blank.all(1)) | outside.any(1) | falling.any(1)
     if not faulty.any():
         return None
@@ -47,7 +47,7 @@ def first_fault(
         except Refused as refusal:
             return i, f"{stated[j]}. {refusal}"
     j = falling[i].argmax()
-    return i, f"{stated[j]} and {stated[j + 1]}. Each quantile must be above the one before it."
+    return i, f"{stated[j]} and {stated[j + 1]}. A quantile cannot be below the one before it."
 
 
 def lookalikes(names: Iterable[str]) -> Iterator[tuple[str, str]]:

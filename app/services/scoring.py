@@ -111,7 +111,10 @@ def analyse(panel: Panel, settings: Settings = Settings()) -> Results:  # noqa: 
 
     log = np.array([q.quantity.log for q in panel.questions], dtype=bool)
     limits = np.array([q.quantity.support for q in panel.questions]).T
-    quantiles = np.clip(from_scale(model.quantiles, log), *limits).transpose(1, 2, 0)
+    # `prepare` moves a tie that equals its realization by a hair, which should not show.
+    met = np.isclose(model.quantiles, answers.realizations, rtol=1e-12, atol=1e-199)
+    pooled = np.where(met, answers.realizations, model.quantiles)
+    quantiles = np.clip(from_scale(pooled, log), *limits).transpose(1, 2, 0)
     pools, missing = {}, {}
     for i, score in enumerate(_scores(tuple(schemes), model.pools, model.pool_information_all)):
         if score.name == "equal" or model.weights[i].any():
@@ -286,11 +289,9 @@ def _answer_notes(panel: Panel, answers: Answers, pools: Mapping[str, Pool]) -> 
                 f"The {scheme.replace('_no_cutoff', ' (no cut-off)')} pool is missing for "
                 f"{listed(_keys(panel, gaps))}: nobody with weight answered."
             )
-    if (tied := (answers.quantiles[1:] == answers.quantiles[:-1]).any(axis=(0, 2))).any():
-        yield (
-            f"Tied quantiles from {listed(list(compress(panel.experts, tied)))} count as a "
-            "billionth of the range apart, which raises their information sharply. Check them."
-        )
+    tied = (np.diff(panel.quantiles) == 0).any(axis=2) & answers.answered
+    if names := list(compress(panel.experts, tied.any(axis=1))):
+        yield f"Tied quantiles from {listed(names)} are scored as 1% of the answer's range apart."
 
 
 def _curve(points: Floats, cdf: Floats, quantity: Quantity) -> Curve:

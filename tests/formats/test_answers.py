@@ -43,7 +43,7 @@ def test_the_uk_table_is_read_as_the_csv_module_reads_it():
     [
         ("B,rate", "Ä,rate", "a.csv, row 3: .* already answers “rate” in row 2"),
         ("8,15.5", "16,15.5", "row 3: q5 is 16 and q50 is 15.5"),
-        ("8,15.5", "15.5,15.5", "row 3: q5 is 15.5 and q50 is 15.5"),
+        ("8,15.5", "15.6,15.5", "row 3: q5 is 15.6 and q50 is 15.5"),
         ("8,15.5", "8,", "row 3: q50 is empty"),
         ("8,15.5", "8,about 15", "row 3: “about 15” under “q50” is not a number"),
         ("400", "0", "row 4: q5 is 0. This question is on a log scale"),

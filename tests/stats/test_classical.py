@@ -140,11 +140,10 @@ def test_a_cutoff_that_nobody_reaches_is_explained():
     assert "Nobody reaches the cut-off of 0.9" in results.missing["item"]
 
 
-def test_tied_quantiles_are_a_step_with_finite_information():
+def test_tied_quantiles_are_parted_and_named():
     results = analyse(panel_of([[(2, 2, 6), (5, 5, 5)]], [3, 5]))
-    assert results.pools["global"].quantiles.tolist() == [[2, 2, 6], [5, 5, 5]]
-    assert 0 < results.experts[0].information_seeds < 20
-    assert expert_curves(results, 0)["A"].at([1.999999, 2]) == pytest.approx([0.05, 0.5], abs=1e-6)
+    assert results.pools["global"].quantiles.ravel() == pytest.approx([1.96, 2, 6, 4.95, 5, 5.05])
+    assert expert_curves(results, 0)["A"].at([1.96, 2]) == pytest.approx([0.05, 0.5])
     assert "Tied quantiles from “A”" in results.notes[-1]
 
 

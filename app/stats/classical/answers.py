@@ -11,7 +11,7 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 # A bin narrower than this share of the range is a tie: a step in the CDF.
-TIE = 1e-20
+TIE = 1e-280
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,8 @@ from app.stats.classical.answers import TIE, Answers, Floats, Ints, Mask
 BLOCK = 200_000
 _CACHED = 4_000_000
 _ROUNDING = 1e-13
+# Running sums cannot carry the slope of a bin that is narrower than this share of the range.
+_STEEP = 1e-18
 _ALL = slice(None)
 
 
@@ -34,6 +36,7 @@ class Grid:
         self.points = answers.knots(np.take_along_axis(inner, self._order, 1).T).T.copy()
         widths = np.diff(self._knots, axis=0) / answers.span
         self._tied = widths < TIE
+        self._steep = bool(((widths < _STEEP) & ~self._tied).any())
         self._slopes = answers.bin_chances[:, None, None] / np.where(self._tied, np.inf, widths)
 
     def mix(self, weights: Floats) -> Floats:
@@ -41,6 +44,9 @@ class Grid:
 
         The density changes only at a quantile, so running sums give it in linear time.
         """
+        if self._steep:
+            experts = np.arange(weights.shape[1])[:, None]
+            return np.asarray(sum(weights[:, e[0], :, None] * self._cdfs(e) for e in experts))
         ends, starts, ties = self._changes
         weight = weights.reshape(len(weights), -1).take(self._owners, axis=1)
         rise, fall = weight * starts, weight * ends
@@ -83,6 +89,8 @@ class Grid:
         # Within rounding of a stated quantile, give that quantile itself.
         excess *= excess > slack
         quantiles: Floats = end - (end - start) * (excess / np.where(total > 0, high - low, np.nan))
+        # What is left of a zero after cancellation would pass for a value of its own.
+        quantiles[np.abs(quantiles) < _ROUNDING * np.minimum(-start, end)] = 0
         return quantiles
 
     @cached_property

@@ -8,8 +8,11 @@ from scipy.special import chdtrc, xlogy
 from app.stats.classical.answers import TIE, Answers, Floats, Ints, Mask
 from app.stats.crps import crps_accuracy
 
-# Values closer than this share of the range are equal.
-CLOSE = 1e-9
+# Values closer than this share of their own size differ by rounding alone. A share of the range
+# would not do: one expert's 1e12 would then move everyone's realizations to other bins.
+ROUNDING = 1e-13
+# The share of the range that a bin with no width counts as. Stated ties are parted before this.
+_NO_WIDTH = 1e-9
 # Smaller accuracies count as 0: products of them would lose their digits to underflow.
 SMALLEST = 1e-280
 
@@ -55,15 +58,14 @@ def mark(answers: Answers, quantiles: Floats, rules: Rules) -> Marks:
     knots = answers.knots(quantiles)
     widths = knots[1:] - knots[:-1]
     widths /= answers.span
-    # Tied quantiles would be infinitely informative and take all the weight.
-    widths[widths < TIE] = CLOSE
+    widths[widths < TIE] = _NO_WIDTH
     miss = None
     if rules.crps:
         passed = np.clip((answers.realizations - knots[:-1]) / answers.span / widths, 0, 1)
         miss = (2 * np.einsum("b,b...->...", chances, passed) - 1) ** 2
     spread = np.einsum("b,b...->...", chances, np.log(widths, out=widths))
     information = np.maximum(chances @ np.log(chances) - spread, 0)
-    bins = (quantiles < answers.realizations - CLOSE * answers.span).sum(axis=0)
+    bins = (quantiles < answers.realizations - ROUNDING * np.abs(answers.realizations)).sum(axis=0)
     return Marks(~np.isnan(quantiles[0]), information, bins, miss)
 
 
