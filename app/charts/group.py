@@ -1,7 +1,6 @@
 """Figures of what follows a reveal: a consensus among the answers, who moved, and a scorecard."""
 
 from functools import lru_cache
-from typing import cast
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from app.charts.figure import (
     value_axis,
 )
 from app.charts.ranges import Range, range_caption, range_figure
-from app.charts.reveal import MOST_CURVES, Captioned
+from app.charts.reveal import MOST_CURVES, Captioned, expert_lines
 from app.domain.feedback import describe
 from app.domain.numbers import rounded_apart
 from app.domain.people import alias
@@ -34,11 +33,7 @@ _MOST_LABELLED = 40
 @lru_cache(maxsize=4)
 def _individuals(reveal: Reveal) -> list[Line]:
     """Each expert's curve, then their linear pool. They stay while the consensus is typed."""
-    quantity, family = reveal.prompt.quantity, reveal.family
-    lines = [
-        Line(a.label, series_colour(a.number), cast(Statement, a.statement).curve(quantity, family))
-        for a in reveal.answers
-    ]
+    lines = expert_lines(reveal)
     if not lines:
         return []
     pool = Mixture([line.distribution for line in lines])

@@ -13,7 +13,7 @@ from app.domain.items import ItemResult
 from app.domain.methods import ITEMS, METHODS
 from app.domain.methods.dependence import DependenceStatement
 from app.domain.methods.dependence_seed import Chance
-from app.domain.statement import Statement, widened
+from app.domain.statement import Statement, panel_range, widened
 from app.services.dependence import pooled_answers, stated_points
 from app.services.reveal import Reveal
 from app.stats.copulas import Answers, fit_answers
@@ -32,6 +32,15 @@ class Captioned:
     caption: str
 
 
+def expert_lines(reveal: Reveal) -> list[Line]:
+    said = [cast(Statement, answer.statement) for answer in reveal.answers]
+    quantity, panel = reveal.prompt.quantity, panel_range(said)
+    return [
+        Line(answer.label, series_colour(answer.number), s.curve(quantity, reveal.family, panel))
+        for answer, s in zip(reveal.answers, said, strict=True)
+    ]
+
+
 def _distribution(reveal: Reveal) -> list[Captioned]:
     quantity = reveal.prompt.quantity
     said = [
@@ -40,7 +49,7 @@ def _distribution(reveal: Reveal) -> list[Captioned]:
     usual = min((s for _, _, s in said), key=lambda s: bool(s.switched_to))
     levels = _BINNED_LEVELS if usual.has_ends else usual.probabilities
     rows = [Range(label, colour, s.quantiles(levels, quantity)) for label, colour, s in said]
-    lines = [Line(label, colour, s.curve(quantity, reveal.family)) for label, colour, s in said]
+    lines = expert_lines(reveal)
     if len(lines) > 1:
         pool = Mixture([line.distribution for line in lines])
         lines = [

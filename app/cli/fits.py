@@ -13,8 +13,8 @@ def fit(
         typer.Option(
             metavar="NAME|all",
             help="beta, normal, student_t, skew_normal, gamma, lognormal, log_t, mirror_gamma, "
-            "mirror_lognormal, mirror_log_t, or all that suit each question. By default: beta "
-            "between two limits, otherwise the closest family that has a mean.",
+            "mirror_lognormal, mirror_log_t, smooth, or all ten families where they suit. By "
+            "default: the beta or another family if it returns what was stated, otherwise smooth.",
         ),
     ] = None,
 ) -> None:

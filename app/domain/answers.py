@@ -9,6 +9,7 @@ from app.domain.methods import CONTINUOUS
 from app.domain.methods.base import Said
 from app.domain.numbers import Ambiguous, as_typed, parse_number
 from app.domain.prompt import Prompt
+from app.domain.statement import Statement
 from app.domain.switching import field_names, read_chosen
 
 
@@ -38,9 +39,14 @@ def read_rationale(fields: Fields) -> str:
     return fields.text("rationale", longest=MAX_TEXT)
 
 
-def read_statement(fields: Fields, prompt: Prompt) -> Said:
-    """A complete answer. Raises Invalid with a message for each field that is wrong or blank."""
+def read_statement(fields: Fields, prompt: Prompt, family: str | None = None) -> Said:
+    """A complete answer, with the curve that its form shows where the question fixes `family`.
+
+    Raises Invalid with a message for each field that is wrong or blank.
+    """
     statement = read_chosen(fields, prompt).statement
     fields.finish()
     assert statement is not None
+    if isinstance(statement, Statement):
+        return statement.as_seen(prompt.quantity, family)
     return statement

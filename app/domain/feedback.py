@@ -1,34 +1,16 @@
 """An expert's distribution, said back to them in plain sentences."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from app.domain.numbers import rounded, rounded_apart
+from app.domain.numbers import percent, rounded
 from app.domain.quantity import Quantity
-from app.domain.statement import Statement
 from app.stats.distributions import Distribution
-from app.stats.fitting import MISFIT_LIMIT, Fit
-
-
-@dataclass(frozen=True)
-class Feedback:
-    """The sentences describe `curve`: the fit, or the stated shape if the expert kept it."""
-
-    curve: Distribution
-    sentences: tuple[str, ...]
-    misfit: str
-
-
-def give_feedback(statement: Statement, quantity: Quantity, family: str | None) -> Feedback:
-    fit = statement.fit(quantity, family)
-    curve: Distribution = statement.stated(quantity) if statement.keeps_shape_over(fit) else fit
-    return Feedback(curve, describe(curve, quantity), describe_misfit(fit, quantity))
+from app.stats.points import QUANTILE_MISS, Points
 
 
 def describe(curve: Distribution, quantity: Quantity, lead: str = "You think") -> tuple[str, ...]:
     values = curve.ppf(np.array([0.1, 0.5, 0.9])).tolist()
-    low, middle, high = (quantity.label(text) for text in rounded_apart(values))
+    low, middle, high = (quantity.label(text) for text in quantity.rounded(values))
     return (
         f"{lead} there is a 1 in 10 chance that it is below {low}.",
         f"{lead} there is a 1 in 10 chance that it is above {high}.",
@@ -36,17 +18,19 @@ def describe(curve: Distribution, quantity: Quantity, lead: str = "You think") -
     )
 
 
-def describe_misfit(fit: Fit, quantity: Quantity) -> str:
-    if not fit.misses:
-        return ""
-    if fit.misfit <= MISFIT_LIMIT and fit.lost_tail_at is not None:
-        side = "above" if fit.cdf(fit.lost_tail_at) > 0.5 else "below"
-        return (
-            f"A smooth curve cannot follow your answer closely. It leaves almost no chance {side} "
-            f"{quantity.label(rounded(fit.lost_tail_at, 6))}, where you left some."
-        )
+def describe_miss(
+    points: Points, curve: Distribution, quantity: Quantity, instead: str = "{} was stated"
+) -> str:
+    """Where a curve is furthest from an answer, to follow "The curve …"."""
+    miss = points.miss(curve)
+    if miss.share > QUANTILE_MISS and not points.binned:
+        stated, returned = map(quantity.label, quantity.rounded([miss.stated, miss.returned]))
+        level = rounded(100 * miss.level)
+        return f"has its {level}% value at {returned}, where {instead.format(stated)}"
+    pairs = zip(points.values, points.probabilities, curve.cdf(points.values).tolist(), strict=True)
+    value, said, found = max(pairs, key=lambda point: abs(point[2] - point[1]))
+    stated, returned = percent(said), percent(round(found, 4))
     return (
-        "A smooth curve cannot follow your answer closely. For the chance of being below "
-        f"{quantity.label(rounded(fit.misfit_at, 6))}, it differs from what you said by "
-        f"{fit.misfit * 100:.0f} percentage points."
+        f"gives a {returned} chance of being below {quantity.label(rounded(value, 6))}, "
+        f"where {instead.format(stated)}"
     )

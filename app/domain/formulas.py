@@ -7,9 +7,10 @@ from itertools import accumulate, pairwise
 
 from app.stats.distributions import Distribution, Stated
 from app.stats.families import FAMILIES
-from app.stats.fitted import Fit
+from app.stats.fitted import NEGLIGIBLE, Fit
 from app.stats.kernels import BETA, GAMMA, NORMAL, SKEW_NORMAL, STUDENT_T
 from app.stats.pooling import Mixture
+from app.stats.smooth import Axis, SmoothBins, SmoothQuantiles
 
 _EXCEL_LENGTH = 8192
 _EXCEL_CHOICES = 254
@@ -61,7 +62,7 @@ _QUANTILES = {
 
 
 def formulas(distribution: Distribution, n: int = 10_000, seed: int = 1) -> Formulas:
-    """Formulas for a Fit, a Stated or a Mixture of these. They need only base R, or SciPy."""
+    """Formulas for a curve, a Stated or a Mixture of these. They need only base R, or SciPy."""
     draw = _draw(distribution)
     problem = draw.excel_problem or (_TOO_LONG if len(draw.excel) >= _EXCEL_LENGTH else None)
     imports = "import numpy as np\n" + "from scipy import stats\n" * ("stats." in draw.python)
@@ -79,6 +80,10 @@ def _draw(distribution: Distribution) -> _Draw:
             return _skew_normal(distribution)
         case Fit():
             return _fit(distribution)
+        case SmoothQuantiles():
+            return _smooth_quantiles(distribution)
+        case SmoothBins():
+            return _smooth_bins(distribution)
         case Stated():
             return _stated(distribution)
         case Mixture(components=(only,)):
@@ -137,12 +142,91 @@ def _skew_normal(fit: Fit) -> _Draw:
     r = f"rnorm(n, {normal}) {half} * abs(rnorm(n))"
     uniform = _uniforms(*(fit.kept if fit.truncated else (0, 1)))[2]
     python = f"stats.skewnorm.ppf({uniform}, {_numbers((shape, location, scale))})"
-    if not fit.truncated:
-        return _Draw(excel, r, python)
+    if fit.cut_off < NEGLIGIBLE:
+        return _held(_Draw(excel, r, python), fit.lower, fit.upper)
     limits = ((">=", fit.lower), ("<=", fit.upper))
     within = " & ".join(f"y {sign} {_number(at)}" for sign, at in limits if math.isfinite(at))
     loop = f"while (length(y) < n) {{ y <- c(y, {r}); y <- y[{within}] }}"
     return _Draw("", f"local({{ y <- numeric(0); {loop}; head(y, n) }})", python, _NO_SKEW_NORMAL)
+
+
+def _held(draw: _Draw, lower: float, upper: float) -> _Draw:
+    """Kept within limits that it could pass, though hardly ever."""
+    excel, r, python = draw.excel, draw.r, draw.python
+    for limit, name, numpy in ((lower, "max", "maximum"), (upper, "min", "minimum")):
+        if math.isfinite(limit):
+            at = _number(limit)
+            excel, r = f"{name.upper()}({at},{excel})", f"p{name}({at}, {r})"
+            python = f"np.{numpy}({at}, {python})"
+    return _Draw(excel, r, python)
+
+
+def _exponential(draw: _Draw) -> _Draw:
+    return _Draw(f"EXP({draw.excel})", f"exp({draw.r})", f"np.exp({draw.python})")
+
+
+def _smooth_quantiles(curve: SmoothQuantiles) -> _Draw:
+    """A polynomial of a normal draw. Excel first chooses the piece, so as to use that draw once."""
+    cubic, axis, polynomials = curve.cubic, curve.axis, curve.cubic.polynomials()
+    pieces = list(pairwise((0.0, *curve.points.probabilities, 1.0)))
+    series = [
+        f"SERIESSUM(NORM.S.INV({_uniforms(*levels)[0]}),0,1,{{{_numbers(terms, ',')}}})"
+        for levels, terms in zip(pieces, polynomials, strict=True)
+    ]
+    knots = ", ".join(f"c({_numbers(each)})" for each in (cubic.x, cubic.y, cubic.slopes))
+    beyond = ", ".join(f"z >= {_number(z)}" for z in cubic.x)
+    functions = ", ".join(
+        f"np.poly1d([{_numbers(terms[::-1])}])" for terms in (*polynomials[1:], polynomials[0])
+    )
+    position = _Draw(
+        _choose(series, [q - p for p, q in pieces]),
+        f"splinefunH({knots})(rnorm(n))",
+        f"(lambda z: np.piecewise(z, [{beyond}], [{functions}]))"
+        "(stats.norm.ppf(rng.uniform(size=n)))",
+    )
+    lower = -math.inf if axis.log and not curve.lower else curve.lower
+    draw = _on_axis(position, axis)
+    return draw if axis.limits == 2 and not axis.log else _held(draw, lower, curve.upper)
+
+
+def _on_axis(position: _Draw, axis: Axis) -> _Draw:
+    sign = "-" * (axis.unit < 0)
+    shapes = {
+        0: ("{}",) * 3,
+        1: (
+            f"LN(1+EXP({sign}{{}}))",
+            f"log1p(exp({sign}{{}}))",
+            f"np.logaddexp(0, {sign}{{}})",
+        ),
+        2: ("1/(1+EXP(-{}))", "plogis({})", "stats.logistic.cdf({})"),
+    }[axis.limits]
+    terms = zip(shapes, (position.excel, position.r, position.python), strict=True)
+    excel, r, python = (
+        _shifted(axis.origin, axis.unit, f"({shape.format(term)})") for shape, term in terms
+    )
+    draw = _Draw(excel.replace(" ", ""), r, python)
+    return _exponential(draw) if axis.log else draw
+
+
+def _smooth_bins(curve: SmoothBins) -> _Draw:
+    """Part k of the curve is a Beta(1 + k % 3, 3 - k % 3) across bin k // 3."""
+    edges, chances = curve.cubic.x.tolist(), curve.parts.ravel().tolist()
+    used = {k: round(chance, 12) for k, chance in enumerate(chances) if chance > 1e-12}
+    betas = [
+        _shifted(a, b - a, f"BETA.INV(RAND(),{1 + k % 3},{3 - k % 3})").replace(" ", "")
+        for k in used
+        for a, b in [edges[k // 3 : k // 3 + 2]]
+    ]
+    parts, weights, values = _numbers(used), _numbers(used.values()), _numbers(edges)
+    draw = _Draw(
+        _choose(betas, list(used.values())),
+        f"local({{ k <- c({parts})[sample.int({len(used)}, n, TRUE, c({weights}))]; "
+        f"approx(0:{len(edges) - 1}, c({values}), "
+        "k %/% 3 + rbeta(n, 1 + k %% 3, 3 - k %% 3))$y })",
+        f"(lambda k: np.interp(k // 3 + rng.beta(1 + k % 3, 3 - k % 3), range({len(edges)}), "
+        f"[{values}]))(rng.choice([{parts}], n, p=[{weights}]))",
+    )
+    return _exponential(draw) if curve.points.log else draw
 
 
 def _stated(stated: Stated) -> _Draw:

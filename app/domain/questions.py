@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from app.domain.curves import CURVES
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_TEXT
 from app.domain.methods import CONTINUOUS, EDITABLE, ITEMS
 from app.domain.numbers import as_typed, has_percent, parse_amount
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity, Role
-from app.domain.statement import CURVES
 
 
 @dataclass(frozen=True)

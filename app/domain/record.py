@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
 
+from app.domain.curves import Curve
 from app.domain.panel import Panel, PanelQuestion
 from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
-from app.domain.statement import DEFAULT_LEVELS, OwnBeta, Span, Statement, widened
-from app.stats.distributions import Distribution
+from app.domain.statement import DEFAULT_LEVELS, Span, Statement, panel_range, widened
 
 Place = tuple[int, int]
 
@@ -96,7 +96,7 @@ class Record:
     def of_method(self, method: str) -> list[OtherQuestion]:
         return [question for question in self.others if question.prompt.method == method]
 
-    def consensus_curve(self, question: RecordedQuestion) -> Distribution:
+    def consensus_curve(self, question: RecordedQuestion) -> Curve:
         """The curve that the panel watched and signed."""
         return self.consensus[question.key].statement.curve(question.quantity, question.family)
 
@@ -115,8 +115,22 @@ class Record:
 
     def span(self, question: int) -> Span | None:
         """Where open tails end: around everything stated, whatever the realization."""
-        ends = [s.values[end] for s in self.answers_to(question).values() for end in (0, -1)]
-        return widened(ends, self.questions[question].quantity) if ends else None
+        ends = panel_range(self.answers_to(question).values())
+        return ends and widened(ends, self.questions[question].quantity)
+
+    def curves(self, question: int) -> dict[int, Curve]:
+        """Each expert's curve, by their position."""
+        if question not in self._curves:
+            asked, given = self.questions[question], self.answers_to(question)
+            panel = panel_range(given.values())
+            self._curves[question] = {
+                e: said.curve(asked.quantity, asked.family, panel) for e, said in given.items()
+            }
+        return self._curves[question]
+
+    @cached_property
+    def _curves(self) -> dict[int, dict[int, Curve]]:
+        return {}
 
     @cached_property
     def panel(self) -> Panel:
@@ -138,17 +152,7 @@ class Record:
             "subgroups": list(self.subgroups.items()),
             "others": [question.to_json() for question in self.others],
             "questions": [asdict(question) for question in self.questions],
-            "statements": [
-                [
-                    *place,
-                    s.values,
-                    s.probabilities,
-                    s.keep_shape,
-                    s.own_beta and astuple(s.own_beta),
-                    s.switched_to,
-                ]
-                for place, s in sorted(self.statements.items())
-            ],
+            "statements": [[*place, *_row(s)] for place, s in sorted(self.statements.items())],
             "consensus": [[key, agreed.to_json()] for key, agreed in self.consensus.items()],
             "notes": self.notes,
         }
@@ -166,12 +170,7 @@ class Record:
             tuple(stored["numbers"]),
             dict(stored["subgroups"]),
             tuple(questions),
-            {
-                (e, q): Statement(
-                    tuple(x), tuple(p), "", keep, OwnBeta.from_json(beta), switched_to
-                )
-                for e, q, x, p, keep, beta, switched_to in stored["statements"]
-            },
+            {(e, q): _from_row(row) for e, q, *row in stored["statements"]},
             tuple(stored["notes"]),
             names=names,
             others=tuple(map(OtherQuestion.from_json, stored["others"])),
@@ -181,6 +180,21 @@ class Record:
     @cached_property
     def fingerprint(self) -> str:
         return sha256(json.dumps(self.to_json() | {"notes": ()}).encode()).hexdigest()
+
+
+_ROW = ("values", "probabilities", "keep_shape", "own_beta", "switched_to")
+
+
+def _row(statement: Statement) -> list[Any]:
+    """The fields of _ROW in order, without the summary, and then any others by name."""
+    stored = statement.to_json()
+    others = {name: part for name, part in stored.items() if name not in (*_ROW, "summary")}
+    return [*(stored[name] for name in _ROW), *([others] if others else [])]
+
+
+def _from_row(row: Sequence[Any]) -> Statement:
+    others = row[-1] if len(row) > len(_ROW) else {}
+    return Statement.from_json({**dict(zip(_ROW, row, strict=False)), "summary": "", **others})
 
 
 def _pair(values: Sequence[float] | None) -> tuple[float, float] | None:

@@ -1,27 +1,22 @@
 """What an expert stated, whatever the method: points (x, P(X <= x))."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from app.domain.curves import Curve, SeenCurve, curve_for
 from app.domain.quantity import Quantity
 from app.stats.distributions import Distribution, Stated
-from app.stats.fitting import FAMILIES, Fit, fit_points
+from app.stats.fitted import Fit
+from app.stats.points import Points
+from app.stats.ties import parted
 
 Span = tuple[float, float]
 
 DEFAULT_LEVELS = (0.05, 0.5, 0.95)
-
-BETA_ON_VALUES = "beta_on_values"
-# The curves that a question can fix. Each one's `name` is that of its family.
-CURVES = {
-    "beta": FAMILIES["beta"],
-    BETA_ON_VALUES: replace(FAMILIES["beta"], label="Beta (least squares on the values)"),
-    **FAMILIES,
-}
 
 _TAIL = (0.001, 0.01, 0.025)
 _BETA_LEVELS = (*_TAIL, *(step / 20 for step in range(1, 20)), *(1 - p for p in _TAIL[::-1]))
@@ -72,9 +67,12 @@ class OwnBeta:
 
 @dataclass(frozen=True)
 class Statement:
-    """`summary` is the answer in the method's own terms. With `keep_shape`, the expert chose
-    their stated shape over the fitted curve. An `own_beta` takes the place of any fit.
-    `switched_to` is the method used, where it was not the question's own."""
+    """`summary` is the answer in the method's own terms. An `own_beta` takes the place of any
+    fit. `switched_to` is the method used, where it was not the question's own. `chip` is the share
+    of one chip, if it was given in chips. Imported answers have no `seen` curve.
+
+    `keep_shape` is in older answers alone, whose author turned down the curve that they were shown.
+    """
 
     values: tuple[float, ...]
     probabilities: tuple[float, ...]
@@ -82,25 +80,32 @@ class Statement:
     keep_shape: bool = False
     own_beta: OwnBeta | None = None
     switched_to: str = ""
+    chip: float = field(default=0.0, compare=False)
+    seen: SeenCurve | None = field(default=None, compare=False)
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {
+        return {
             "values": [*self.values],
             "probabilities": [*self.probabilities],
+            "summary": self.summary,
+            "keep_shape": self.keep_shape,
             "own_beta": self.own_beta and astuple(self.own_beta),
+            "switched_to": self.switched_to,
+            **({"chip": self.chip} if self.chip else {}),
+            **({"seen": self.seen.to_json()} if self.seen else {}),
         }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Statement":
-        values, probabilities = tuple(stored["values"]), tuple(stored["probabilities"])
-        own_beta = OwnBeta.from_json(stored["own_beta"])
         return cls(
-            values,
-            probabilities,
+            tuple(stored["values"]),
+            tuple(stored["probabilities"]),
             stored["summary"],
             stored["keep_shape"],
-            own_beta,
+            OwnBeta.from_json(stored["own_beta"]),
             stored["switched_to"],
+            stored.get("chip", 0.0),
+            SeenCurve.from_json(stored["seen"]) if "seen" in stored else None,
         )
 
     @property
@@ -108,9 +113,19 @@ class Statement:
         """Whether the expert said where the distribution starts and stops."""
         return self.probabilities[0] == 0 and self.probabilities[-1] == 1
 
-    def stated(self, quantity: Quantity, span: Span | None = None) -> Stated:
+    def points(self, quantity: Quantity, panel: Span | None = None) -> Points:
+        """With ties parted. `panel` is the range of all the answers to the question."""
+        values, limits = list(self.values), quantity.support
+        if not self.has_ends:
+            values = parted(values, self.probabilities, limits, quantity.log, panel)
+        apart = tuple(_apart(values, quantity))
+        return Points(apart, self.probabilities, *limits, quantity.log, self.chip)
+
+    def stated(
+        self, quantity: Quantity, span: Span | None = None, panel: Span | None = None
+    ) -> Stated:
         """The points joined by straight lines. Open tails run out to `span`."""
-        values, probabilities = list(self.values), list(self.probabilities)
+        values, probabilities = list(self.points(quantity, panel).values), list(self.probabilities)
         if not self.has_ends:
             low, high = span or widened(values, quantity)
             values = [min(low, values[0]), *values, max(high, values[-1])]
@@ -123,46 +138,59 @@ class Statement:
         if not self.has_ends and self.probabilities == tuple(levels):
             return list(self.values)
         curve: Distribution = self.own_beta.fit if self.own_beta else self.stated(quantity, span)
-        read_off = curve.ppf(np.array(levels))
-        return [float(f"{value:.14g}") for value in read_off]
+        read_off = [float(f"{value:.14g}") for value in curve.ppf(np.array(levels))]
+        # A level that was stated keeps its value, tied or not.
+        own = {} if self.has_ends else dict(zip(self.probabilities, self.values, strict=True))
+        tied = {p: x for p, x in own.items() if self.values.count(x) > 1}
+        return sorted(tied.get(p, x) for p, x in zip(levels, read_off, strict=True))
 
-    def fit(self, quantity: Quantity, family: str | None = None) -> Fit:
-        """`family` is a key of CURVES."""
+    def curve(
+        self, quantity: Quantity, family: str | None = None, panel: Span | None = None
+    ) -> Curve:
+        """The curve that the expert saw, unless the limits, the scale or the fixed `family`, a key
+        of CURVES, have changed since. One value alone takes its width from the `panel`."""
         if self.own_beta:
             return self.own_beta.fit
-        lower, upper = quantity.support
-        return fit_points(
-            _apart(list(self.values), quantity),
-            self.probabilities,
-            lower=lower,
-            upper=upper,
-            log=quantity.log,
-            family=family and CURVES[family].name,
-            on_values=family == BETA_ON_VALUES,
-        )
+        points, one_value = self.points(quantity, panel), self.values[0] == self.values[-1]
+        if self.seen and self.seen.holds_for(quantity, family) and not (panel and one_value):
+            return self.seen.through(points)
+        return curve_for(points, None if self.keep_shape else family)
 
-    def curve(self, quantity: Quantity, family: str | None = None) -> Distribution:
-        """What the expert confirmed: the fit or, where that missed and they chose so, their own
-        shape."""
-        fit = self.fit(quantity, family)
-        return self.stated(quantity) if self.keeps_shape_over(fit) else fit
+    def as_seen(self, quantity: Quantity, family: str | None) -> "Statement":
+        """With the curve that the form shows for it, to be stored."""
+        if self.own_beta:
+            return self
+        return replace(self, seen=SeenCurve.of(self.curve(quantity, family), quantity, family))
 
-    def keeps_shape_over(self, fit: Fit) -> bool:
-        return self.keep_shape and fit.misses
+    @property
+    def seen_curve(self) -> Curve | None:
+        if self.seen:
+            return self.seen.through(self.points(self.seen.quantity))
+        return self.own_beta.fit if self.own_beta else None
+
+    def honoured_by(self, curve: Curve, quantity: Quantity, panel: Span | None = None) -> bool:
+        if self.own_beta or not isinstance(curve, Fit):
+            return True
+        return self.points(quantity, panel).honoured_by(curve)
+
+
+def panel_range(statements: Iterable[Statement]) -> Span | None:
+    ends = [statement.values[end] for statement in statements for end in (0, -1)]
+    return (min(ends), max(ends)) if ends else None
 
 
 def _apart(values: list[float], quantity: Quantity) -> list[float]:
-    """Part equal neighbours by a hair, inwards: a quantile may sit on a hard limit, and old files
-    hold ties."""
-    parted = list(values)
-    if parted[0] == parted[-1]:
-        parted[0], parted[-1] = widened(values, quantity, 1e-9)
+    """Part equal neighbours by a hair, inwards: a quantile may sit on a hard limit, where its
+    tail ends, and a pool's curve may have a step."""
+    moved = list(values)
+    if moved[0] == moved[-1]:
+        moved[0], moved[-1] = widened(values, quantity, 1e-9)
 
     def hair(value: float) -> float:
-        return 1e-13 * max(abs(value), 0 if quantity.log else parted[-1] - parted[0])
+        return 1e-13 * max(abs(value), 0 if quantity.log else moved[-1] - moved[0])
 
-    for index in range(1, len(parted) - 1):
-        parted[index] = max(parted[index], parted[index - 1] + hair(parted[index - 1]))
-    for index in range(len(parted) - 2, 0, -1):
-        parted[index] = min(parted[index], parted[index + 1] - hair(parted[index + 1]))
-    return parted
+    for index in range(1, len(moved) - 1):
+        moved[index] = max(moved[index], moved[index - 1] + hair(moved[index - 1]))
+    for index in range(len(moved) - 2, 0, -1):
+        moved[index] = min(moved[index], moved[index + 1] - hair(moved[index + 1]))
+    return moved

@@ -2,8 +2,6 @@
 
 from itertools import groupby
 
-import numpy as np
-
 from app.charts.group import movement_figure
 from app.charts.question import question_curves
 from app.domain.analyses import SCHEME_LABELS
@@ -118,7 +116,7 @@ def _beside_the_pool(source: Source, key: str) -> Blocks:
     weights = SCHEME_LABELS[source.bench.scheme].lower()
     names = {"consensus": "Consensus", "fitted": f"Linear pool of the fits ({weights} weights)"}
     rows = [
-        [name, *level_cells(pools.pool(kind).ppf(np.array(levels)).tolist())]
+        [name, *level_cells(pools.pool(kind).ppf(levels).tolist(), pools.question.quantity.support)]
         for kind, name in names.items()
         if kind in pools.pools
     ]

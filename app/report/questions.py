@@ -22,14 +22,12 @@ from app.report.blocks import (
     figures,
     level_cells,
     level_columns,
-    number,
     percent,
     picture,
     table,
 )
 from app.report.source import Source
 from app.services.pools import POOL_KINDS, QuestionPools, question_pools
-from app.stats.fitting import FAMILIES, Fit
 from app.store.answers import StoredAnswer
 from app.store.tables import Question, Round
 
@@ -151,26 +149,11 @@ def _answer_row(
     return [alias(ledger.experts[answer.expert_id].number), said, answer.rationale, counts]
 
 
-def _described(fit: Fit) -> str:
-    label = FAMILIES[fit.family].label
-    parameters = ", ".join(f"{name} {number(value, 5)}" for name, value in fit.parameters.items())
-    return (
-        f"{label[0].upper()}{label[1:]}: {parameters}" + ", cut off at the limits" * fit.truncated
-    )
-
-
 def _fits(pools: QuestionPools) -> Blocks:
     record, rows = pools.bench.record, []
-    for (e, said), fit, weight in zip(
-        pools.statements.items(), pools.fits, pools.weights, strict=True
-    ):
-        remark = " (a poor fit)" * fit.misses
-        if said.own_beta:
-            remark = f", from {exact(fit.lower)} to {exact(fit.upper)}"
-        elif said.keeps_shape_over(fit):
-            remark = " (the expert kept their own shape instead)"
-        quantiles = level_cells(fit.ppf(record.levels).tolist())
-        rows.append([record.labels[e], _described(fit) + remark, *quantiles, percent(weight)])
+    for (e, answer), weight in zip(pools.answers.items(), pools.weights, strict=True):
+        quantiles = level_cells(answer.curve.ppf(record.levels).tolist(), answer.quantity.support)
+        rows.append([record.labels[e], " ".join(answer.remarks), *quantiles, percent(weight)])
     label = SCHEME_LABELS[pools.bench.scheme].lower()
     yield from table(
         f"Fits for {pools.question.key}, with their quantiles and the {label} weights",
@@ -185,16 +168,20 @@ def _pools(pools: QuestionPools, question: Question, *, drawn: bool) -> Blocks:
     bench, key = pools.bench, question.key
     levels, label = bench.record.levels, SCHEME_LABELS[bench.scheme]
     kinds = pools.pools if question.role is Role.TARGET else {}
-    classical = POOL_KINDS["classical"][0]
+    classical, limits = POOL_KINDS["classical"][0], pools.question.quantity.support
     rows: list[list[Cell]] = [
-        [classical, SCHEME_LABELS[scheme], *level_cells(pool.quantiles[pools.index].tolist())]
+        [
+            classical,
+            SCHEME_LABELS[scheme],
+            *level_cells(pool.quantiles[pools.index].tolist(), limits),
+        ]
         for scheme, pool in bench.results.pools.items()
     ]
     rows += [
         [
             POOL_KINDS[kind][0],
             label * (kind != "consensus"),
-            *level_cells(pool.ppf(levels).tolist()),
+            *level_cells(pool.ppf(levels).tolist(), limits),
         ]
         for kind, pool in kinds.items()
         if kind != "classical"
@@ -203,14 +190,7 @@ def _pools(pools: QuestionPools, question: Question, *, drawn: bool) -> Blocks:
         f"Pools for {key}", ["Way of pooling", "Weights", *level_columns(levels)], rows
     )
     if "family" in kinds:
-        fit = pools.family_fit
-        yield Paragraph(
-            f"The family fitted to the pool is {_described(fit)}. It differs from the linear pool "
-            f"of the fits by at most {number(fit.misfit * 100, 2)} percentage points."
-            + " That is a poor fit: prefer the pool itself."
-            * fit.misses,
-            "note",
-        )
+        yield Paragraph(f"The family fitted to the pool is {pools.family_remarks}", "note")
     if drawn and "classical" in kinds:
         experts = " Thin lines are the experts, coloured as in their ranges."
         yield picture(

@@ -3,13 +3,13 @@
 from datetime import datetime, timedelta
 
 from app.domain.answers import own_entries, read_rationale, read_statement, reopened
+from app.domain.curves import CURVES
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState, Typist, typist_at
-from app.domain.statement import CURVES
 from app.domain.switching import read_chosen
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as, expert_in, require_consent
@@ -203,7 +203,9 @@ def _submit(room: Room, seat: Seat, round_: Round, entries: dict[str, str], skip
 def _answer(round_: Round, expert_id: int, revision: int, entries: Entries, skip: bool) -> Answer:
     fields = Fields(entries)
     rationale = read_rationale(fields)
-    statement = None if skip else read_statement(fields, Prompt.from_json(round_.prompt))
+    prompt = Prompt.from_json(round_.prompt)
+    family = family_for(round_.question, prompt)
+    statement = None if skip else read_statement(fields, prompt, family)
     fields.finish()
     return Answer(
         round_id=round_.id,

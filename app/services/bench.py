@@ -11,12 +11,13 @@ from app.domain.errors import Refused
 from app.domain.forms import Entries
 from app.domain.numbers import exact, parse_share
 from app.domain.panel import level_column
+from app.domain.parameters import parameters_cell
 from app.domain.record import Record, RecordedQuestion
 from app.domain.statement import Statement
 from app.domain.table import Table
 from app.services import scoring
 from app.services.analysis_settings import AnalysisSettings, read_settings
-from app.services.fits import FIT_COLUMNS, fit_row
+from app.services.fits import FIT_COLUMNS, fitted_answers
 from app.services.scoring import Pool, Results, analyse
 from app.services.scoring_settings import listed
 from app.stats.distributions import Distribution
@@ -85,7 +86,7 @@ def _evidence(question: RecordedQuestion) -> Distribution | float:
     if question.evidence is None:
         return question.realization
     values = (question.evidence[0], question.realization, question.evidence[1])
-    return Statement(values, (0.025, 0.5, 0.975)).fit(question.quantity)
+    return Statement(values, (0.025, 0.5, 0.975)).curve(question.quantity)
 
 
 @lru_cache(maxsize=2)
@@ -159,15 +160,14 @@ def pools_table(bench: Bench) -> Table:
 
 
 def fits_table(record: Record, question: int | None = None) -> Table:
-    """Each answer's fit, made to all its stated points, as the expert saw it."""
+    """Each answer's curve. `seen_` marks the one that the expert was shown, if it is known."""
     rows = []
     for q in range(len(record.questions)) if question is None else [question]:
-        asked = record.questions[q]
-        for e, statement in record.answers_to(q).items():
-            fit = statement.fit(asked.quantity, asked.family)
-            kept = "yes" if statement.keeps_shape_over(fit) else "no"
-            rows.append([*fit_row(record.labels[e], asked.key, fit), kept])
-    return Table([*FIT_COLUMNS, "kept_stated_shape"], rows)
+        for e, fitted in fitted_answers(record, q).items():
+            seen = fitted.statement.seen_curve
+            shown = [seen.family, parameters_cell(seen)] if seen else ["", ""]
+            rows.append([*fitted.row(record.labels[e], record.questions[q].key), *shown])
+    return Table([*FIT_COLUMNS, "seen_family", "seen_parameters"], rows)
 
 
 def _pool_scores(bench: Bench) -> Table:

@@ -21,7 +21,7 @@ from app.domain.statement import DEFAULT_LEVELS
 from app.domain.table import Cell, Table
 from app.services.analysis_settings import AnalysisSettings
 from app.services.bench import SEED_DISTANCE_RANDOM_SEED, Bench, open_bench
-from app.services.fits import FIT_COLUMNS, fit_row
+from app.services.fits import FIT_COLUMNS
 from app.services.pools import QuestionPools, question_pools
 from app.services.record import Ledger, records_by_method
 from app.services.scoring_settings import listed
@@ -211,12 +211,10 @@ def _pools(both: Comparison) -> Table:
 def _fits(both: Comparison) -> Table:
     rows: list[list[Cell]] = []
     for key, pair in both.questions.items():
-        for at, (e, _) in enumerate(pair[0].statements.items()):
+        for e in pair[0].statements:
             for method, pools in zip(both.methods, pair, strict=True):
-                fit = pools.fits[at]
-                kept = "yes" if pools.statements[e].keeps_shape_over(fit) else "no"
-                rows.append([method, *fit_row(both.records[0].labels[e], key, fit), kept])
-    return Table(("method", *FIT_COLUMNS, "kept_stated_shape"), rows)
+                rows.append([method, *pools.answers[e].row(both.records[0].labels[e], key)])
+    return Table(("method", *FIT_COLUMNS), rows)
 
 
 def fits_side_by_side(pair: list[QuestionPools]) -> Table:

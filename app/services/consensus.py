@@ -12,7 +12,7 @@ from app.domain.methods import METHODS
 from app.domain.preparation import has_declined
 from app.domain.prompt import Prompt
 from app.domain.statement import Statement
-from app.services.answers import seen_round
+from app.services.answers import family_for, seen_round
 from app.services.changes import Staff, changing, log, nudge
 from app.services.experts import Seat, changing_as
 from app.services.sessions import round_in
@@ -109,7 +109,8 @@ def propose(db: Db, staff: Staff, round_id: int, entries: Entries, *, reached: b
         own = own_entries(entries, prompt)
         fields = Fields(own)
         rationale = read_rationale(fields)
-        statement = read_statement(fields, prompt) if reached else None
+        family = family_for(round_.question, prompt)
+        statement = read_statement(fields, prompt, family) if reached else None
         fields.finish()
         latest = _latest(db, round_)
         if latest and (_stated(latest), latest.rationale) == (statement, rationale):

@@ -1,48 +1,100 @@
-"""Fitted distributions as a table."""
+"""Experts' curves as a table, each beside the closest beta. No database."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from app.domain.curves import Curve, closest_beta, curve_for
 from app.domain.errors import Refused
+from app.domain.feedback import describe_miss
 from app.domain.numbers import exact
-from app.domain.panel import Panel, PanelQuestion
+from app.domain.panel import Panel
+from app.domain.parameters import in_words, parameters_cell
+from app.domain.quantity import Quantity
+from app.domain.record import Record
+from app.domain.statement import Span, Statement, panel_range
 from app.domain.table import Cell, Table
-from app.stats.fitting import FAMILIES, Fit, fit_all, fit_points
+from app.stats.fitting import FAMILIES, Fit, fit_all
+from app.stats.points import Points
+from app.stats.smooth import Smooth, smooth_curve
 
 ALL_FAMILIES = "all"
 
 FIT_COLUMNS = (
-    "expert",
-    "question",
-    "family",
-    "parameters",
-    "sum_of_squares",
-    "mean",
-    "q5",
-    "q50",
-    "q95",
-    "misfit",
-    "lost_tail_at",
-    "lower",
-    "upper",
+    *("expert", "question", "family", "parameters", "sum_of_squares", "mean", "q5", "q50", "q95"),
+    *("misfit", "miss", "lower", "upper", "faithful", "beta_parameters", "beta_miss"),
 )
 
 
-def fit_row(expert: str, question_key: str, fit: Fit) -> list[Cell]:
-    """A row of FIT_COLUMNS. The limits are there because shifted families start from them."""
-    parameters = "; ".join(f"{name}={value!r}" for name, value in fit.parameters.items())
-    quantiles = fit.ppf([0.05, 0.5, 0.95]).tolist()
-    numbers = [fit.sum_of_squares, fit.mean(), *quantiles, fit.misfit, fit.lost_tail_at]
-    finite = [
-        number if number is not None and math.isfinite(number) else None
-        for number in (*numbers, fit.lower, fit.upper)
-    ]
-    return [expert, question_key, fit.family, parameters, *finite]
+@dataclass(frozen=True)
+class FittedAnswer:
+    statement: Statement
+    curve: Curve
+    quantity: Quantity
+    panel: Span | None
+
+    @cached_property
+    def points(self) -> Points:
+        return self.statement.points(self.quantity, self.panel)
+
+    @cached_property
+    def beta(self) -> Fit:
+        return closest_beta(self.points, self.curve)
+
+    @property
+    def faithful(self) -> bool:
+        return self.statement.honoured_by(self.curve, self.quantity, self.panel)
+
+    @property
+    def remarks(self) -> Iterator[str]:
+        """Sentences on the curve, on any other that the expert saw, and on the closest beta."""
+        yield f"{in_words(self.curve)}."
+        if not self.faithful:
+            yield f"It {describe_miss(self.points, self.curve, self.quantity)}."
+        seen = self.statement.seen_curve
+        if seen and in_words(seen) != in_words(self.curve):
+            yield f"The expert saw: {in_words(seen)}."
+        if self.beta is not self.curve:
+            close = self.points.honoured_by(self.beta)
+            miss = describe_miss(self.points, self.beta, self.quantity)
+            yield f"Closest beta: {in_words(self.beta)}, which {'also fits' if close else miss}."
+
+    def row(self, expert: str, question: str) -> list[Cell]:
+        """A row of FIT_COLUMNS."""
+        curve, points = self.curve, self.points
+        if isinstance(curve, Fit):
+            squares, misfit = curve.sum_of_squares, curve.misfit
+        else:
+            gaps = np.abs(curve.cdf(points.values) - points.probabilities).round(12)
+            squares, misfit = float(gaps @ gaps), float(gaps.max())
+        numbers = [squares, curve.mean(), *curve.ppf([0.05, 0.5, 0.95]).tolist(), misfit]
+        numbers += [points.miss(curve).share, curve.lower, curve.upper]
+        return [
+            *(expert, question, curve.family, parameters_cell(curve)),
+            *map(_finite, numbers),
+            "yes" if self.faithful else "no",
+            parameters_cell(self.beta),
+            _finite(points.miss(self.beta).share),
+        ]
+
+
+def _finite(number: float) -> float | None:
+    return number if math.isfinite(number) else None
+
+
+def fitted_answers(record: Record, question: int) -> dict[int, FittedAnswer]:
+    """By the expert's position. Each curve is made to all the stated points."""
+    given, quantity = record.answers_to(question), record.questions[question].quantity
+    panel = panel_range(given.values())
+    curves = record.curves(question).items()
+    return {e: FittedAnswer(given[e], curve, quantity, panel) for e, curve in curves}
 
 
 def fits_table(panel: Panel, family: str | None = None) -> Table:
-    """A row for each answer: by the default rule, for a named family, or for "all" that suit.
+    """A row for each answer: its default curve, a named family, or "all" the ten that suit.
 
     Questions that a named family does not suit are left out, as `unsuited_note` explains. If that
     is all of them, it is refused.
@@ -57,9 +109,19 @@ def fits_table(panel: Panel, family: str | None = None) -> Table:
     answered[:, unsuited] = False
     rows = []
     for e, q in np.argwhere(answered).tolist():
-        expert, question, values = panel.experts[e], panel.questions[q], panel.quantiles[e, q]
-        fits = _fits(expert, question, values.tolist(), panel.levels, family)
-        rows += [fit_row(expert, question.key, fit) for fit in fits]
+        expert, question = panel.experts[e], panel.questions[q]
+        said = Statement(tuple(panel.quantiles[e, q].tolist()), panel.levels)
+        everyone = panel.quantiles[answered[:, q], q]
+        ends = float(everyone.min()), float(everyone.max())
+        try:
+            for curve in _curves(said.points(question.quantity, ends), family):
+                fitted = FittedAnswer(said, curve, question.quantity, ends)
+                rows.append(fitted.row(expert, question.key))
+        except ValueError as problem:
+            raise Refused(
+                f"The answer of “{expert}” to “{question.key}” "
+                f"({', '.join(map(exact, said.values))}) cannot be fitted. {problem}"
+            ) from problem
     return Table(FIT_COLUMNS, rows)
 
 
@@ -74,28 +136,16 @@ def unsuited_note(panel: Panel, family: str | None) -> str | None:
 
 
 def _unsuited(panel: Panel, family: str | None) -> list[int]:
-    if family is None or family == ALL_FAMILIES:
+    if family is None or family in (ALL_FAMILIES, Smooth.family):
         return []
     if family not in FAMILIES:
-        raise Refused(f"“{family}” is not a family. Choose {', '.join(FAMILIES)} or all.")
+        raise Refused(f"“{family}” is not a family. Choose {', '.join(FAMILIES)}, smooth or all.")
     suits = FAMILIES[family].suits
     return [q for q, item in enumerate(panel.questions) if not suits(*item.quantity.support)]
 
 
-def _fits(
-    expert: str,
-    question: PanelQuestion,
-    values: list[float],
-    levels: tuple[float, ...],
-    family: str | None,
-) -> list[Fit]:
-    (lower, upper), log = question.quantity.support, question.quantity.log
-    try:
-        if family == ALL_FAMILIES:
-            return fit_all(values, levels, lower=lower, upper=upper, log=log)
-        return [fit_points(values, levels, lower=lower, upper=upper, log=log, family=family)]
-    except ValueError as problem:
-        raise Refused(
-            f"The answer of “{expert}” to “{question.key}” ({', '.join(map(exact, values))}) "
-            f"cannot be fitted. {problem}"
-        ) from problem
+def _curves(points: Points, family: str | None) -> list[Curve]:
+    if family == ALL_FAMILIES:
+        x, p = points.values, points.probabilities
+        return [*fit_all(x, p, lower=points.lower, upper=points.upper, log=points.log)]
+    return [smooth_curve(points) if family == Smooth.family else curve_for(points, family)]

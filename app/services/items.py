@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import cast
 
-import numpy as np
-
 from app.domain.errors import NotFound, Refused
 from app.domain.items import ItemResult, item_results
 from app.domain.limits import MAX_JOINT_VALUES
@@ -13,6 +11,7 @@ from app.domain.record import Record
 from app.domain.table import Table
 from app.services.analysis_settings import AnalysisSettings
 from app.services.bench import open_bench
+from app.stats.streams import stream
 
 
 def kept_answers(record: Record, settings: AnalysisSettings) -> Record:
@@ -55,5 +54,5 @@ def share_samples(result: ItemResult, weights: list[float], draws: int, random_s
     if draws * len(labels) > MAX_JOINT_VALUES:
         raise Refused(f"A file holds at most {MAX_JOINT_VALUES:,} values. Ask for fewer draws.")
     answers = cast(list[SharesStatement], list(result.answers.values()))
-    drawn = pooled_draws(answers, draws, np.random.default_rng(random_seed), weights)
+    drawn = pooled_draws(answers, draws, stream(random_seed, result.key), weights)
     return Table(labels, drawn.tolist())

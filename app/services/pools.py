@@ -8,16 +8,22 @@ from itertools import pairwise
 
 import numpy as np
 
+from app.domain.curves import CURVES, Curve
 from app.domain.errors import NotFound
+from app.domain.feedback import describe_miss
+from app.domain.numbers import rounded
 from app.domain.panel import level_column
+from app.domain.parameters import in_words, parameters_cell
 from app.domain.record import RecordedQuestion
-from app.domain.statement import CURVES, Span, Statement, widened
+from app.domain.statement import Span, Statement, panel_range, widened
 from app.domain.table import Cell, Table
 from app.services.bench import Bench
+from app.services.fits import FittedAnswer, fitted_answers
 from app.services.scoring import pool_curve
 from app.stats.distributions import Distribution, Stated
 from app.stats.fitting import FAMILIES, Fit
-from app.stats.pooling import Mixture, QuantileAverage, fit_pool, sample
+from app.stats.pooling import Mixture, QuantileAverage, fit_pool, pool_points, sample
+from app.stats.streams import stream
 
 # Label and explanation of each way to pool.
 POOL_KINDS = {
@@ -35,7 +41,7 @@ POOL_KINDS = {
     ),
     "fitted": (
         "Linear pool of the fits",
-        "The smooth curves that experts confirmed, mixed by weight.",
+        "The experts' curves, mixed by weight.",
     ),
     "family": (
         "One family fitted to that pool",
@@ -69,7 +75,9 @@ class QuestionPools:
 
     @cached_property
     def weights(self) -> list[float]:
-        weights = self.bench.results.pool(self.bench.scheme).weights[:, self.index]
+        if self.bench.missing:
+            return [0.0] * len(self.statements)
+        weights = self.bench.pool().weights[:, self.index]
         return [float(weights[e]) for e in self.statements]
 
     @cached_property
@@ -80,21 +88,18 @@ class QuestionPools:
 
     @cached_property
     def stated(self) -> list[Stated]:
-        return [s.stated(self.question.quantity, self._tails) for s in self.statements.values()]
+        panel = panel_range(self.bench.record.answers_to(self.index).values())
+        quantity = self.question.quantity
+        return [s.stated(quantity, self._tails, panel) for s in self.statements.values()]
 
     @cached_property
-    def fits(self) -> list[Fit]:
-        return [
-            s.fit(self.question.quantity, self.question.family) for s in self.statements.values()
-        ]
+    def answers(self) -> dict[int, FittedAnswer]:
+        everyone = fitted_answers(self.bench.record, self.index)
+        return {e: everyone[e] for e in self.statements}
 
-    @cached_property
+    @property
     def fitted(self) -> list[Distribution]:
-        """What each expert confirmed: their fit, unless they kept their stated shape."""
-        return [
-            s.stated(self.question.quantity) if s.keeps_shape_over(fit) else fit
-            for s, fit in zip(self.statements.values(), self.fits, strict=True)
-        ]
+        return [answer.curve for answer in self.answers.values()]
 
     @cached_property
     def view(self) -> Span:
@@ -117,7 +122,8 @@ class QuestionPools:
         return self._consensus | self._weighted()
 
     def _weighted(self) -> dict[str, Distribution]:
-        curve = pool_curve(self.bench.results, self.index, self.bench.scheme)
+        bench = self.bench
+        curve = None if bench.missing else pool_curve(bench.results, self.index, bench.scheme)
         if curve is None:
             return {}
         quantity = self.question.quantity
@@ -151,6 +157,7 @@ class QuestionPools:
 
     def pool(self, kind: str) -> Distribution:
         if kind not in self.pools:
+            self.bench.pool()  # Refuses, with the reason, weights that cannot be formed.
             raise NotFound("There is no such pool for this question.")
         return self.pools[kind]
 
@@ -159,6 +166,25 @@ class QuestionPools:
         fit = self.pool("family")
         assert isinstance(fit, Fit)
         return fit
+
+    @cached_property
+    def family_miss(self) -> str:
+        """Where the family is furthest from the linear pool, if it is too far to stand for it."""
+        quantity, fit = self.question.quantity, self.family_fit
+        points = pool_points(self.pool("fitted"), *quantity.support, quantity.log)
+        if points.honoured_by(fit):
+            return ""
+        return describe_miss(points, fit, quantity, "the pool has {}")
+
+    @property
+    def family_remarks(self) -> str:
+        fit = self.family_fit
+        text = (
+            f"{in_words(fit)}. It differs from the linear pool of the fits by at most "
+            f"{rounded(fit.misfit * 100, 2)} percentage points."
+        )
+        poor = f" That is a poor fit, so prefer the pool itself: it {self.family_miss}."
+        return text + poor * bool(self.family_miss)
 
 
 def question_pools(bench: Bench, key: str, family: str = "") -> QuestionPools:
@@ -179,9 +205,8 @@ def kinds_table(pools: QuestionPools) -> Table:
     rows: list[list[Cell]] = []
     for kind, pool in pools.pools.items():
         fit: list[Cell] = [None] * 3
-        if isinstance(pool, Fit):
-            parameters = "; ".join(f"{name}={value!r}" for name, value in pool.parameters.items())
-            fit = [pool.family, parameters, pool.misfit]
+        if isinstance(pool, Curve):
+            fit = [pool.family, parameters_cell(pool), pool.misfit if isinstance(pool, Fit) else 0]
         weights = "" if kind == "consensus" else pools.bench.scheme
         rows.append([kind, weights, _finite(pool.mean()), *pool.ppf(levels).tolist(), *fit])
     columns = [
@@ -198,9 +223,10 @@ def kinds_table(pools: QuestionPools) -> Table:
 
 def ranges_table(pools: QuestionPools) -> Table:
     bench, q = pools.bench, pools.index
+    weights = [None if bench.missing else weight for weight in pools.weights]
     rows: list[list[Cell]] = [
         [bench.record.labels[e], "expert", weight, *bench.record.panel.quantiles[e, q].tolist()]
-        for e, weight in zip(pools.statements, pools.weights, strict=True)
+        for e, weight in zip(pools.statements, weights, strict=True)
     ]
     rows += [[s, "pool", None, *p.quantiles[q].tolist()] for s, p in bench.results.pools.items()]
     if agreed := bench.record.consensus_quantiles.get(pools.question.key):
@@ -216,5 +242,5 @@ def curve_table(pools: QuestionPools, kind: str) -> Table:
 
 
 def samples_table(pools: QuestionPools, kind: str, draws: int, random_seed: int) -> Table:
-    values = sample(pools.pool(kind), draws, np.random.default_rng(random_seed))
+    values = sample(pools.pool(kind), draws, stream(random_seed, pools.question.key))
     return Table((pools.question.key,), list(zip(values.tolist())))

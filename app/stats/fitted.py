@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from app.stats.distributions import Floats
 from app.stats.families import FAMILIES
 
-MISFIT_LIMIT = 0.05
+# So little probability beyond a limit can be moved onto it unnoticed.
+NEGLIGIBLE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,6 @@ class Fit:
     `kept` is (F(lower), F(upper)). `sum_of_squares` is that of F itself on the probabilities, as
     SHELF reports it. `misfit` is the largest gap in probability between the truncated curve and a
     stated point, and `misfit_at` is that point's value.
-
-    A curve can ignore a 5% tail altogether and still miss by no more than 0.05. `lost_tail_at` is
-    a stated value beyond which the curve leaves under a tenth of the stated probability, if any.
     """
 
     family: str
@@ -32,17 +30,16 @@ class Fit:
     sum_of_squares: float
     misfit: float
     misfit_at: float
-    lost_tail_at: float | None = None
-
-    @property
-    def misses(self) -> bool:
-        """Whether it is too far from what was stated to stand for it without asking."""
-        return self.misfit > MISFIT_LIMIT or self.lost_tail_at is not None
 
     @property
     def truncated(self) -> bool:
         """Whether a limit cuts off any probability."""
-        return self.kept[1] - self.kept[0] < 1
+        return self.cut_off > 0
+
+    @property
+    def cut_off(self) -> float:
+        """The probability that the limits take from the family."""
+        return 1 - (self.kept[1] - self.kept[0])
 
     def cdf(self, x: ArrayLike) -> Floats:
         below, above = self.kept

@@ -4,22 +4,33 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from app.stats.distributions import SAME_PROBABILITY, Floats, Numbers
 from app.stats.families import FAMILIES, Family
-from app.stats.fitted import MISFIT_LIMIT, Fit
+from app.stats.fitted import NEGLIGIBLE, Fit
 from app.stats.kernels import Kernel, Parameters
-from app.stats.least_squares import Position, Residuals, search
+from app.stats.least_squares import Position, Residuals, minimise, search
+from app.stats.points import Points
 
-__all__ = ["FAMILIES", "MISFIT_LIMIT", "Fit", "fit_all", "fit_mode_and_upper", "fit_points"]
+__all__ = [
+    "FAMILIES",
+    "Fit",
+    "faithful_fit",
+    "fit_all",
+    "fit_mode_and_upper",
+    "fit_points",
+    "given_fit",
+]
 
 Point = tuple[float, float]
 
 # Of candidates that fit equally well, the default is the earliest here: the plainest to explain.
 _PREFERENCE = (
+    "beta",
     "normal",
     "gamma",
     "lognormal",
@@ -30,6 +41,11 @@ _PREFERENCE = (
 )
 _EQUALLY_GOOD = 1e-6
 _WILD_MISS = 0.25
+# A family that misses a probability by this much where its search starts is not searched for a
+# faithful fit, and nor are more than a few. At worst that gives `smooth` where a family would do.
+# The beta comes first and its start is rough, so it gets more room.
+_HOPELESS, _HOPELESS_BETA = 0.135, 0.3
+_MOST_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -57,27 +73,55 @@ def fit_points(
     """Minimise sum((F(x) - p)^2) over the points with 0 < p < 1, as SHELF's `fitdist` does.
 
     Where those points do not settle a curve, the quarter points of the occupied bins join them.
-    With no `family`, it is the beta between two limits (or, on a log scale, a lognormal that fits
-    where the beta does not), and otherwise the family with a finite
-    mean that comes closest to the points after truncation. If `on_values`, a beta minimises
-    sum((ppf(p) - x)^2) instead (Graziadio and Wilson); other families are unaffected.
+    With no `family`, it is the family with a finite mean that comes closest to the points after
+    truncation, however far that is. If `on_values`, a beta minimises sum((ppf(p) - x)^2) instead
+    (Graziadio and Wilson); other families are unaffected.
 
     A poor fit shows in `Fit.misfit`. ValueError is for points that are no distribution, and for
     a family that does not suit the limits.
     """
     answer = _read(values, probabilities, lower, upper, log)
     with np.errstate(all="ignore"):
-        if family is None and not FAMILIES["beta"].suits(answer.lower, answer.upper):
+        if family is None:
             return _best_fit(answer)
-        chosen = FAMILIES[family or "beta"]
+        chosen = FAMILIES[family]
         if not chosen.suits(answer.lower, answer.upper):
             raise ValueError(f"The {chosen.name} family needs {chosen.requirement}.")
-        fit = _fit(chosen, answer, on_values and chosen.name == "beta")
-        if family is None and log and fit.misses:
-            # A beta cannot follow an answer that spans powers of ten, such as a rare event's.
-            other = _fit(FAMILIES["lognormal"], answer)
-            return fit if other.misses else other
-        return fit
+        return _fit(chosen, answer, on_values and family == "beta")
+
+
+def faithful_fit(points: Points) -> Fit | None:
+    """A least-squares fit that honours the points: the beta if it does, or else another family
+    with a finite mean, the most promising first."""
+    answer = _read(points.values, points.probabilities, points.lower, points.upper, points.log)
+    beta, *others = _candidates(answer)
+    with np.errstate(all="ignore"):
+        for families in ([beta], others) if beta.name == "beta" else ([beta, *others],):
+            starts = [start for family in families if (start := _start(family, answer))]
+            # A third parameter meets any mild skew, so it is the last resort.
+            starts.sort(key=lambda start: (len(start.position), round(start.misfit, 6)))
+            for start in starts[:_MOST_TRIED]:
+                found = minimise(start.residuals, start.position)[1]
+                fit = _assess(start.family, start.family.kernel.parameters(*found), answer)
+                if _portable(fit) and points.honoured_by(fit):
+                    return fit
+    return None
+
+
+def _portable(fit: Fit) -> bool:
+    """Whether other programs can draw from it. Excel has no skew normal that is cut off, and beta
+    and gamma quantiles lose their digits at extreme shapes."""
+    if fit.family == "skew_normal":
+        return fit.cut_off < NEGLIGIBLE
+    shapes = [fit.parameters[name] for name in ("alpha", "beta", "shape") if name in fit.parameters]
+    return min(shapes, default=1.0) < 1e6 and max(shapes, default=1.0) < 1e12
+
+
+def given_fit(points: Points, family: str, parameters: Parameters) -> Fit:
+    """The fit with these parameters, and how far it is from the points."""
+    answer = _read(points.values, points.probabilities, points.lower, points.upper, points.log)
+    with np.errstate(all="ignore"):
+        return _assess(FAMILIES[family], parameters, answer)
 
 
 def fit_all(
@@ -156,11 +200,15 @@ def _quarter_points(stated: list[Point], log: bool) -> list[Point]:
     ]
 
 
+def _candidates(answer: _Answer) -> list[Family]:
+    early = ("beta", "lognormal") if answer.log else ()
+    families = (FAMILIES[name] for name in sorted(_PREFERENCE, key=lambda name: name not in early))
+    return [family for family in families if family.suits(answer.lower, answer.upper)]
+
+
 def _best_fit(answer: _Answer) -> Fit:
     """Judge the curves as they will be shown: one that fits by passing a limit does not fit."""
-    names = sorted(_PREFERENCE, key=lambda name: not (answer.log and name == "lognormal"))
-    families = [FAMILIES[name] for name in names]
-    fits = [_fit(f, answer) for f in families if f.suits(answer.lower, answer.upper)]
+    fits = [_fit(family, answer) for family in _candidates(answer)]
     x, p = np.array(sorted({*answer.stated, *zip(answer.x, answer.p, strict=True)})).T
     totals = np.fmin([np.sum((fit.cdf(x) - p) ** 2) for fit in fits], math.inf)
     return fits[int(np.argmax(totals <= totals.min() + _EQUALLY_GOOD))]
@@ -182,15 +230,39 @@ def _fit(family: Family, answer: _Answer, on_values: bool = False) -> Fit:
     return again if again.misfit < fit.misfit else fit
 
 
-def _least_squares(family: Family, answer: _Answer, on_values: bool) -> Fit:
+def _problem(family: Family, answer: _Answer) -> tuple[Floats, Floats, list[Position]]:
+    """The points as the family's kernel sees them, and where to search from."""
     kernel = family.kernel
     u = family.to_kernel(answer.x, answer.lower, answer.upper)
     p = answer.p
     if family.mirrored:
         u, p = u[::-1], 1 - p[::-1]
-    residuals = _residuals(kernel, kernel.cdf, u, p)
     lines = _lines(kernel.straighten(u).tolist(), special.ndtri(p).tolist())
-    first, *others = [line + skew for line in lines for skew in kernel.skews]
+    return u, p, [line + skew for line in lines for skew in kernel.skews]
+
+
+class _Start(NamedTuple):
+    family: Family
+    residuals: Residuals
+    position: Position
+    misfit: float
+
+
+def _start(family: Family, answer: _Answer) -> _Start | None:
+    """The search from the line through the outermost points, unless it is hopeless."""
+    kernel = family.kernel
+    u, p, starts = _problem(family, answer)
+    residuals, outermost = _residuals(kernel, kernel.cdf, u, p), starts[: len(kernel.skews)]
+    misfits = [max(map(abs, row)) for row in residuals(outermost).tolist()]
+    misfit, position = min(zip(misfits, outermost, strict=True))
+    hopeless = _HOPELESS_BETA if family.name == "beta" else _HOPELESS
+    return _Start(family, residuals, position, misfit) if misfit < hopeless else None
+
+
+def _least_squares(family: Family, answer: _Answer, on_values: bool) -> Fit:
+    kernel = family.kernel
+    u, p, (first, *others) = _problem(family, answer)
+    residuals = _residuals(kernel, kernel.cdf, u, p)
     position = search(residuals, first, others)
     if on_values:
         gaps, width = _residuals(kernel, kernel.ppf, p, u), u[-1] - u[0]
@@ -237,14 +309,11 @@ def _assess(family: Family, parameters: Parameters, answer: _Answer) -> Fit:
     below, above, *whole = family.cdf(x, parameters, lower, upper).tolist()
     if not above > below:
         below, above = 0.0, 1.0
-    misfit, misfit_at, lost_tail_at = -1.0, math.nan, None
+    misfit, misfit_at = -1.0, math.nan
     for (value, p), f in zip(stated, whole, strict=False):
         shown = (f - below) / (above - below)
         if abs(shown - p) > misfit:
             misfit, misfit_at = abs(shown - p), value
-        lost = (p > 0.005 and shown < p / 10) or (p < 0.995 and 1 - shown < (1 - p) / 10)
-        if lost and lower < value < upper:
-            lost_tail_at = value
     return Fit(
         family=family.name,
         parameters=dict(zip(family.parameter_names, parameters, strict=True)),
@@ -255,5 +324,4 @@ def _assess(family: Family, parameters: Parameters, answer: _Answer) -> Fit:
         # Rounded so that 1 - 0.95 does not count as over 0.05.
         misfit=round(misfit, 12),
         misfit_at=misfit_at,
-        lost_tail_at=lost_tail_at,
     )

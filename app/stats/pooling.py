@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +11,10 @@ from numpy.typing import ArrayLike
 from app.stats.distributions import SAME_PROBABILITY, Distribution, Floats, Numbers
 from app.stats.fitting import Fit, fit_points
 from app.stats.inversion import invert
+from app.stats.points import Points
 
 _POOL_LEVELS = np.arange(1, 100) / 100
+_JUDGED_LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 _CELLS_AT_ONCE = 1_000_000
 
 
@@ -125,13 +128,26 @@ def fit_pool(
 ) -> Fit:
     """A family fitted to a pool (Grigore et al. 2016), by least squares at its 99 percentiles.
 
-    `misfit` is taken at the same points, so it is within 0.01 of the largest gap anywhere.
+    `misfit` is taken at the same points, so it is within 0.01 of the largest gap anywhere. With no
+    `family` it is the beta if that is faithful to the pool, and otherwise the closest family.
     """
-    lower = max(lower, 0) if log else lower
-    largest = np.finfo(float).max / 2
-    percentiles = np.clip(pool.ppf(_POOL_LEVELS), max(lower, -largest), min(upper, largest))
-    values, first = np.unique(percentiles, return_index=True)
-    return fit_points(values, _POOL_LEVELS[first], lower=lower, upper=upper, log=log, family=family)
+    at = pool_points(pool, lower, upper, log, _POOL_LEVELS)
+    fitted = partial(fit_points, at.values, at.probabilities, lower=lower, upper=upper, log=log)
+    if family is None and math.isfinite(at.upper - at.lower):
+        beta = fitted(family="beta")
+        if pool_points(pool, lower, upper, log).honoured_by(beta):
+            return beta
+    return fitted(family=family)
+
+
+def pool_points(
+    pool: Distribution, lower: float, upper: float, log: bool, levels: Floats = _JUDGED_LEVELS
+) -> Points:
+    """A pool's distinct quantiles, as if they had been stated."""
+    lower, largest = max(lower, 0) if log else lower, np.finfo(float).max / 2
+    quantiles = np.clip(pool.ppf(levels), max(lower, -largest), min(upper, largest))
+    values, first = np.unique(quantiles, return_index=True)
+    return Points(tuple(values.tolist()), tuple(levels[first].tolist()), lower, upper, log)
 
 
 def seed_distance_weights(

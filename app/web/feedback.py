@@ -10,7 +10,7 @@ from app.charts.dependence import Exceedance, exceedance_figure, futures_figure,
 from app.charts.figure import ACCENT
 from app.charts.items import shares_figure
 from app.domain.answers import read_rationale
-from app.domain.feedback import give_feedback
+from app.domain.feedback import describe, describe_miss
 from app.domain.forms import Entries, Fields
 from app.domain.methods import METHODS
 from app.domain.methods.dependence import DependenceStatement, marginals, read_map
@@ -28,6 +28,7 @@ from app.web.rendering import snippet, to_json
 
 Parts = dict[str, Any]
 
+_FIXED_CURVE = "This question uses one kind of curve, which cannot follow your answer closely."
 _UNUSUAL = (
     "Together, your answers make an unusual pattern. The pictures follow it, so please check "
     "them. If they show what you believe, send your answers as they are."
@@ -39,12 +40,15 @@ def _distribution(
 ) -> Parts:
     if statement is None:
         return {}
-    feedback = give_feedback(statement, prompt.quantity, family)
-    figure = feedback_figure(statement, feedback.curve, prompt.quantity)
+    quantity = prompt.quantity
+    curve, misfit = statement.curve(quantity, family), ""
+    if not statement.honoured_by(curve, quantity):
+        missed = describe_miss(statement.points(quantity), curve, quantity)
+        misfit = f"{_FIXED_CURVE} It {missed}. Your answer is also kept just as you gave it."
     return {
-        "sentences": feedback.sentences,
-        "misfit": feedback.misfit,
-        "figures": {"curve": figure},
+        "sentences": describe(curve, quantity),
+        "misfit": misfit,
+        "figures": {"curve": feedback_figure(statement, curve, quantity)},
     }
 
 
@@ -115,8 +119,8 @@ def _shares(said: SharesStatement | None, _: Fields, prompt: Prompt, __: str | N
     return {
         "sentences": sentences,
         "misfit": missed
-        and f"A smooth curve cannot follow your three values for {missed} closely. The shares "
-        "above come from the closest curve, so please check them.",
+        and f"This question uses one kind of curve, which cannot follow your three values for "
+        f"{missed} closely. The shares above come from that curve, so please check them.",
         "figures": {"shares": shares_figure(shown, shares, room=len(labels))},
     }
 

@@ -20,6 +20,7 @@ from app.charts.group import consensus_figures, consensus_sentences, movement_fi
 from app.charts.reveal import reveal_figures
 from app.domain import limits
 from app.domain.analyses import SCHEME_LABELS
+from app.domain.curves import CURVES
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries
 from app.domain.methods import CONTINUOUS, ITEMS, METHODS
@@ -29,7 +30,6 @@ from app.domain.preparation import background_questions, checklist, may_take_par
 from app.domain.protocols import TEMPLATES as PROTOCOLS
 from app.domain.protocols import suited_session
 from app.domain.scenarios import EFFECTS
-from app.domain.statement import CURVES
 from app.domain.switching import ways
 from app.domain.table import Table
 from app.formats.markdown import formatted

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from app.domain.answers import read_statement
 from app.domain.errors import Invalid
-from app.domain.feedback import give_feedback
 from app.domain.forms import Fields
 from app.domain.methods import METHODS
 from app.domain.methods.chips import round_edges
 from app.domain.methods.quantiles import read_levels
+from app.domain.methods.shares import implied_shares
 from app.domain.people import alias, distinct_names
 from app.domain.quantity import Quantity
 from app.domain.questions import definition_entries, read_definition
@@ -25,8 +25,8 @@ def prompt(**entries):
     return read_definition({"text": "How much?"} | entries).prompt
 
 
-def feedback_on(entries, asked):
-    return give_feedback(read_statement(Fields(entries), asked), asked.quantity, None)
+def curve_of(entries, asked):
+    return read_statement(Fields(entries), asked).curve(asked.quantity)
 
 
 def hybrid(lowest, likeliest, highest, *shares):
@@ -43,7 +43,7 @@ def hybrid(lowest, likeliest, highest, *shares):
     ],
 )
 def test_typed_answers_give_the_betas_that_scipy_finds(method, entries, beta):
-    fit = feedback_on(entries, prompt(method=method, **UNIT)).curve
+    fit = curve_of(entries, prompt(method=method, **UNIT))
     assert tuple(fit.parameters.values()) == pytest.approx(beta, abs=1e-3)
 
 
@@ -79,9 +79,9 @@ def test_answers_as_people_give_them_just_work(definition, entries, median):
 @pytest.mark.parametrize(
     ("definition", "entries", "field", "message"),
     [
-        ({}, quantiles(5, 4, 9), "q1", "above your 5% value, 5"),
-        ({}, quantiles(5, 9, 9), "q1", "below your 95% value, 9"),
-        ({}, {"q0": "5", "q2": "4"}, "q2", "above your 5% value"),
+        ({}, quantiles(5, 4, 9), "q1", "below your 5% value, 5"),
+        ({}, quantiles(5, 10, 9), "q1", "above your 95% value, 9"),
+        ({}, {"q0": "5", "q2": "4"}, "q2", "below your 5% value"),
         ({}, quantiles(5, "", 9), "q1", "Enter a value"),
         ({}, quantiles(5, "1,000", 9000), "q1", "could mean 1000 or 1"),
         ({}, quantiles(5, "nan", 9), "q1", "not a number"),
@@ -106,11 +106,57 @@ def test_blanks_are_no_problem_while_typing_and_a_few_chips_draw_a_curve():
     assert feedback_json(chips(0, 1), prompt(method="chips", **PERCENT), None)["sentences"]
 
 
-def test_two_camps_are_told_of_the_misfit_and_can_keep_their_shape():
+def test_two_camps_get_their_own_shape_unless_the_question_fixes_a_curve():
     asked, entries = prompt(method="chips", **PERCENT), chips(0, 10, 0, 0, 0, 0, 0, 0, 10)
-    assert "cannot follow" in feedback_on(entries, asked).misfit
-    kept = feedback_on(entries | {"keep_shape": "yes"}, asked)
-    assert kept.sentences[0] == "You think there is a 1 in 10 chance that it is below 12%."
+    reply = feedback_json(entries, asked, None)
+    assert reply["misfit"] == ""
+    # A Beta(2, 2) has its 20th percentile at 0.287.
+    assert reply["sentences"][0] == "You think there is a 1 in 10 chance that it is below 12.9%."
+    assert "cannot follow" in feedback_json(entries, asked, "beta")["misfit"]
+
+
+def test_a_fixed_beta_says_where_it_misses():
+    misfit = feedback_json(quantiles(9, 10, 50), prompt(**PERCENT), "beta")["misfit"]
+    assert "has its 95% value at 11.1%, where 50% was stated" in misfit
+
+
+@pytest.mark.parametrize("mode", [0, 30, 60, 90])
+def test_a_mode_that_a_flat_line_would_hide_is_asked_again(mode):
+    entries = {"likeliest": str(mode), "high": "95"}
+    reply = feedback_json(entries, prompt(method="mode_upper", **PERCENT), None)
+    if reply["figures"]:
+        curve = curve_of(entries, prompt(method="mode_upper", **PERCENT))
+        assert curve.pdf(mode) > 2 / 100
+    else:
+        assert "too close to the upper limit" in reply["problems"]["high"]
+    assert bool(reply["figures"]) == (mode == 90)
+
+
+@pytest.mark.parametrize(
+    ("method", "entries", "values"),
+    [
+        ("quantiles", quantiles(0, 0, 5), (0, 0, 5)),
+        ("quantiles", quantiles(7, 7, 7), (7, 7, 7)),
+        (
+            "four_step",
+            {"lowest": "15", "highest": "35", "best": "15", "confidence": "80"},
+            (15, 15, 35),
+        ),
+    ],
+)
+def test_ties_are_taken_as_stated_and_drawn(method, entries, values):
+    asked = prompt(method=method, **PERCENT)
+    assert read_statement(Fields(entries), asked).values == values
+    assert feedback_json(entries, asked, None)["figures"]
+
+
+def test_each_step_of_a_shares_answer_keeps_its_tail_and_so_does_an_older_one():
+    asked = prompt(method="shares", shares_labels="A\nB")
+    said = read_statement(Fields({"s0-q0": "9", "s0-q1": "10", "s0-q2": "50"}), asked)
+    older = {"stated": [[9, 10, 50]], "chain": [[250, 2250]], "misfits": [0], "summary": ""}
+    for stored in (json.loads(json.dumps(said.to_json())), older):
+        first, _ = implied_shares([METHODS["shares"].load(stored)])
+        assert first == pytest.approx([16.8, 9, 10, 50], rel=0.03)
 
 
 def test_extremes_are_asked_before_the_middle():
@@ -158,14 +204,11 @@ def test_round_edges_cover_the_range_within_the_limits(low, width, room, bins, l
         [{}, {"lower": "0"}, {"scale": "log"}, {"upper": "1e9"}, {"lower": "0", "upper": "1e9"}]
     ),
     by_hybrid=st.booleans(),
-    keep=st.sampled_from(["", "yes"]),
 )
-def test_any_valid_answer_gets_feedback_within_the_limits(values, definition, by_hybrid, keep):
+def test_any_valid_answer_gets_feedback_within_the_limits(values, definition, by_hybrid):
     asked = prompt(**definition, method="hybrid" if by_hybrid else "quantiles")
-    entries = (hybrid(*values, 10, 0, 60, 30) if by_hybrid else quantiles(*values)) | {
-        "keep_shape": keep
-    }
-    low, high = feedback_on(entries, asked).curve.ppf([0.01, 0.99])
+    entries = hybrid(*values, 10, 0, 60, 30) if by_hybrid else quantiles(*values)
+    low, high = curve_of(entries, asked).ppf([0.01, 0.99])
     assert asked.quantity.support[0] <= low <= high <= asked.quantity.support[1]
     assert json.dumps(feedback_json(entries, asked, None), allow_nan=False)
 
@@ -194,7 +237,7 @@ def test_aliases_and_namesakes():
 
 def test_a_rare_event_on_a_log_scale_keeps_its_upper_tail():
     """The answer is a lognormal's own quantiles, which no beta has."""
-    curve = feedback_on(quantiles(1e-6, 1e-4, 1e-2), prompt(scale="log", **UNIT)).curve
+    curve = curve_of(quantiles(1e-6, 1e-4, 1e-2), prompt(scale="log", **UNIT))
     assert curve.ppf([0.05, 0.5, 0.95]) == pytest.approx([1e-6, 1e-4, 1e-2], rel=0.02)
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, stats
 
-from app.stats.fitting import FAMILIES, MISFIT_LIMIT, fit_all, fit_mode_and_upper, fit_points
+from app.stats.fitting import FAMILIES, fit_all, fit_mode_and_upper, fit_points
 from tests.reference import expected_rows, needs_data
 
 INF = math.inf
@@ -30,7 +30,7 @@ def chips(*counts):
     ],
 )
 def test_betas_match_those_found_with_scipy(points, on_values, expected):
-    fit = fit_points(*points, **UNIT, on_values=on_values)
+    fit = fit_points(*points, **UNIT, family="beta", on_values=on_values)
     assert fit.family == "beta"
     assert list(fit.parameters.values()) == pytest.approx(expected, abs=5e-5)
 
@@ -157,21 +157,14 @@ def test_misfit_counts_the_end_points():
 
 
 def test_two_camps_are_reported_as_a_poor_fit():
-    fit = fit_points(*chips(0, 10, 0, 0, 0, 0, 0, 0, 10, 0), **UNIT)
-    assert fit.misfit > MISFIT_LIMIT
+    fit = fit_points(*chips(0, 10, 0, 0, 0, 0, 0, 0, 10, 0), **UNIT, family="beta")
+    assert fit.misfit > 0.05
     assert fit.mean() == pytest.approx(0.5, abs=1e-4)
 
 
 def test_a_heavy_last_bin_is_not_ignored():
-    fit = fit_points(*chips(0, 1, 0, 1, 0, 0, 18, 0, 0, 0), **UNIT)
+    fit = fit_points(*chips(0, 1, 0, 1, 0, 0, 18, 0, 0, 0), **UNIT, family="beta")
     assert 0.6 < fit.ppf(0.5) < 0.7
-
-
-def test_a_tail_that_the_curve_gives_up_is_named_though_it_misses_by_under_the_limit():
-    fit = fit_points([1, 2, 50], THREE, lower=0, upper=100)
-    assert fit.misfit <= MISFIT_LIMIT
-    assert fit.lost_tail_at == 50
-    assert fit_points([0.1, 0.3, 0.6], THREE, **UNIT).lost_tail_at is None
 
 
 def assert_usable(fit, lower, upper):
@@ -206,7 +199,8 @@ def test_awkward_answers_fit_under_any_limits(points, lower, upper, worst):
         assert fit_points(*points, lower=low, upper=high).misfit <= worst + 1e-6
         for fit in fit_all(*points, lower=low, upper=high):
             assert_usable(fit, low, high)
-    assert_usable(fit_points(*points, lower=lower, upper=upper, on_values=True), lower, upper)
+    on_values = fit_points(*points, lower=lower, upper=upper, family="beta", on_values=True)
+    assert_usable(on_values, lower, upper)
 
 
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=20).filter(any), st.booleans())

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from app.stats.distributions import Stated
-from app.stats.fitting import MISFIT_LIMIT, fit_all, fit_points
+from app.stats.fitting import fit_all, fit_points
 from app.stats.pooling import Mixture, QuantileAverage, fit_pool, sample, seed_distance_weights
 
 THREE = [0.05, 0.5, 0.95]
@@ -38,7 +38,7 @@ def test_two_camps_stay_apart_with_the_median_between_them():
     pool = Mixture([uniform(0, 1)] * 3 + [uniform(9, 10)] * 3)
     assert pool.ppf([0, 0.25, 0.5, 0.75, 1]) == pytest.approx([0, 0.5, 5, 9.5, 10])
     assert pool.pdf([0.5, 5, 9.5]) == pytest.approx([0.5, 0, 0.5])
-    assert fit_pool(pool, lower=-5, upper=15).misfit > MISFIT_LIMIT
+    assert fit_pool(pool, lower=-5, upper=15).misfit > 0.05
 
 
 def test_an_expert_without_weight_has_no_effect():

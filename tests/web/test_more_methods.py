@@ -49,7 +49,7 @@ def test_four_steps_are_rescaled_about_the_best_guess(definition, values, levels
     ("method", "entries", "field"),
     [
         ("four_step", FOUR_STEPS | {"confidence": "0.8"}, "confidence"),
-        ("four_step", FOUR_STEPS | {"best": "50"}, "best"),
+        ("four_step", FOUR_STEPS | {"best": "51"}, "best"),
         ("pert", PERT | {"likeliest": "60"}, "likeliest"),
         ("mode_upper", {"likeliest": "50", "high": "40"}, "likeliest"),
         ("mode_upper", {"likeliest": "30", "high": "98"}, "high"),
@@ -98,7 +98,7 @@ def test_the_methods_own_beta_is_used_throughout(study, join, method, entries, s
     analysis = study.post("/analyses", name="Stored").url.path.rsplit("/")[-1]
     for source in ({}, {"analysis": analysis}):
         [fit] = study.table("fits", **source)
-        assert parameters(fit) == pytest.approx(shapes, abs=1e-4)
+        assert parameters(fit) == pytest.approx([*shapes, low, high], abs=1e-4)
         assert (fit["family"], float(fit["lower"]), float(fit["upper"])) == ("beta", low, high)
     [scored] = study.table("answers")
     assert float(scored["q5"]) == pytest.approx(beta.ppf(0.05), rel=1e-4)
@@ -118,7 +118,7 @@ def test_a_beta_can_be_fitted_on_the_values(study, join):
     study.add(key="q", family="beta_on_values", **PERCENT)
     study.start().do("open")
     join("A").answer(quantiles(10, 30, 60))
-    assert parameters(study.table("fits")[0]) == pytest.approx([2.6338, 5.5890], abs=1e-4)
+    assert parameters(study.table("fits")[0]) == pytest.approx([2.6338, 5.5890, 0, 100], abs=1e-4)
     assert "Beta: alpha" in text_of(study.get("/results/question", key="q", pooling="family"))
 
 
@@ -141,7 +141,7 @@ def test_switching_is_allowed_in_mid_round_and_loses_nothing(study, join):
     assert "PERT minimum 10" in session.do("close", "reveal").presenter().text
     report = text_of(study.get("/report.html"))
     assert "(switched to “PERT”)" in report
-    assert "alpha 2, beta 4, from 10 to 50" in report
+    assert "Beta(alpha 2, beta 4) from 10 to 50" in report
 
 
 def test_one_experts_switch_leaves_the_scoring_levels_alone(study, join):

@@ -10,6 +10,9 @@ from app.domain.quantity import Quantity
 from app.domain.statement import OwnBeta, Statement
 from app.stats.fitting import fit_mode_and_upper
 
+# A curve whose peak is under this many times the height of a flat line shows no mode.
+_LEAST_PEAK = 1.1
+
 
 class ModeAndUpper(Continuous):
     """The beta between the limits with this mode and 95th percentile (Graziadio and Wilson)."""
@@ -23,7 +26,7 @@ class ModeAndUpper(Continuous):
         bounded = all(map(math.isfinite, quantity.support))
         return "" if bounded else f"“{self.label}” needs a lower and an upper limit."
 
-    def own_fields(self, prompt: Prompt) -> list[str]:
+    def field_names(self, prompt: Prompt) -> list[str]:
         return ["high", "likeliest"]
 
     def read_points(
@@ -39,12 +42,13 @@ class ModeAndUpper(Continuous):
             fields.problems["likeliest"] = f"This must be below your high value, {exact(high)}."
             return None, {}
         fit = fit_mode_and_upper(mode, high, lower=lower, upper=upper)
-        if not fit.misfit < 1e-6:
-            at_top = high > upper - (upper - lower) / 20
+        flat = fit.pdf(mode) * (upper - lower) < _LEAST_PEAK
+        if flat or not fit.misfit < 1e-6:
+            at_top = high > upper - (upper - lower) / 20 or fit.misfit < 1e-6
             near = "the upper limit" if at_top else "your most likely value"
             fields.problems["high"] = (
                 f"No curve that peaks at {quantity.label(exact(mode))} leaves a 1 in 20 chance "
-                f"above this: it is too close to {near}."
+                f"above this: it is too close to {near}. Please look at both values again."
             )
             return None, {}
         beta = OwnBeta(fit.parameters["alpha"], fit.parameters["beta"], lower, upper, (mode, high))
@@ -60,7 +64,7 @@ class Pert(Continuous):
     plain_label = "A minimum, a maximum and a most likely value"
     summary = "Minimum, maximum and most likely value, which give the PERT beta."
 
-    def own_fields(self, prompt: Prompt) -> list[str]:
+    def field_names(self, prompt: Prompt) -> list[str]:
         return ["lowest", "highest", "likeliest"]
 
     def read_points(

@@ -7,7 +7,7 @@ from typing import Any
 from app.domain.forms import Fields
 from app.domain.limits import MAX_BINS, MAX_CHIPS
 from app.domain.methods.continuous import Continuous, read_extremes
-from app.domain.numbers import exact
+from app.domain.numbers import as_typed, exact
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
 from app.domain.statement import Statement
@@ -65,7 +65,7 @@ class Chips(Continuous):
         if quantity.log and not quantity.lower:
             limits["lowest"] = None
         ends = {
-            name: fields.raw(f"bins_{name}") or ("" if limit is None else exact(limit))
+            name: fields.raw(f"bins_{name}") or ("" if limit is None else as_typed(limit))
             for name, limit in limits.items()
         }
         if not all(ends.values()) and not (fields.raw("bins_lowest") or fields.raw("bins_highest")):
@@ -84,9 +84,9 @@ class Chips(Continuous):
         if options["range"] is None:
             return entries | {"own_range": "yes"}
         low, high = options["range"]
-        return entries | {"bins_lowest": exact(low), "bins_highest": exact(high)}
+        return entries | {"bins_lowest": as_typed(low), "bins_highest": as_typed(high)}
 
-    def own_fields(self, prompt: Prompt) -> list[str]:
+    def field_names(self, prompt: Prompt) -> list[str]:
         own_range = [] if prompt.options["range"] else ["lowest", "highest"]
         return own_range + [f"c{index}" for index in range(prompt.options["bins"])]
 
@@ -120,4 +120,4 @@ class Chips(Continuous):
         summary = "Chips " + "; ".join(
             f"{label}: {count}" for label, count in zip(labels.values(), counts, strict=True)
         )
-        return Statement(tuple(edges), below, summary), labels
+        return Statement(tuple(edges), below, summary, chip=1 / placed), labels

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from app.domain.forms import Fields
@@ -46,7 +45,7 @@ class Continuous(ABC):
         return self.read_options(Fields({}), quantity)
 
     @abstractmethod
-    def own_fields(self, prompt: Prompt) -> list[str]: ...
+    def field_names(self, prompt: Prompt) -> list[str]: ...
 
     @abstractmethod
     def read_points(
@@ -54,13 +53,8 @@ class Continuous(ABC):
     ) -> tuple[Statement | None, dict[str, str]]:
         """The statement, once there is enough to draw, and the labels to show."""
 
-    def field_names(self, prompt: Prompt) -> list[str]:
-        return [*self.own_fields(prompt), "keep_shape"]
-
     def read(self, fields: Fields, prompt: Prompt) -> Reading:
-        statement, labels = self.read_points(fields, prompt)
-        keep_shape = bool(fields.raw("keep_shape"))
-        return Reading(statement and replace(statement, keep_shape=keep_shape), labels)
+        return Reading(*self.read_points(fields, prompt))
 
     def load(self, stored: dict[str, Any]) -> Statement:
         return Statement.from_json(stored)
@@ -75,12 +69,16 @@ class Continuous(ABC):
         return prompt.quantity.facts
 
 
-def read_extremes(fields: Fields, quantity: Quantity) -> tuple[float, float] | None:
-    """The expert's lowest and highest plausible values."""
+def read_extremes(
+    fields: Fields, quantity: Quantity, *, may_tie: bool = False
+) -> tuple[float, float] | None:
+    """The expert's lowest and highest plausible values. Only a range to be split needs a width."""
     lowest = fields.value("lowest", quantity.read, needed="Enter your lowest plausible value.")
     highest = fields.value("highest", quantity.read, needed="Enter your highest plausible value.")
     if lowest is None or highest is None:
         return None
+    if may_tie and lowest <= highest:
+        return lowest, highest
     if highest <= lowest:
         fields.problems["highest"] = "This must be above your lowest value."
     elif highest - lowest < 1e-8 * max(abs(lowest), abs(highest), 1e-90):

@@ -8,7 +8,7 @@ from app.domain.errors import Refused
 from app.domain.forms import Fields
 from app.domain.limits import MAX_MAGNITUDE
 from app.domain.methods.continuous import Continuous, read_extremes
-from app.domain.numbers import exact, parse_number, rounded_apart
+from app.domain.numbers import exact, parse_number
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
 from app.domain.statement import Statement
@@ -16,6 +16,8 @@ from app.domain.statement import Statement
 
 def rescaled(bound: float, best: float, factor: float, quantity: Quantity) -> float:
     """best + (bound - best) * factor, on logarithms for a log scale, held within the limits."""
+    if bound == best:
+        return best
     if quantity.log:
         power = math.log10(best) + (math.log10(bound) - math.log10(best)) * factor
         largest = math.log10(MAX_MAGNITUDE)
@@ -53,21 +55,21 @@ class FourStep(Continuous):
     def options_at(self, levels: Sequence[float], quantity: Quantity) -> dict[str, Any]:
         return {"common_level": min(max(round(100 * (levels[-1] - levels[0])), 50), 99)}
 
-    def own_fields(self, prompt: Prompt) -> list[str]:
+    def field_names(self, prompt: Prompt) -> list[str]:
         return ["lowest", "highest", "best", "confidence"]
 
     def read_points(
         self, fields: Fields, prompt: Prompt
     ) -> tuple[Statement | None, dict[str, str]]:
         quantity, common = prompt.quantity, prompt.options["common_level"]
-        extremes = read_extremes(fields, quantity)
+        extremes = read_extremes(fields, quantity, may_tie=True)
         best = fields.value("best", quantity.read, needed="Enter your best guess.")
         sure = fields.value("confidence", _read_confidence, needed="Say how sure you are.")
         if extremes is None:
             return None, {"range": "your lowest and highest values"}
         labels = {"range": quantity.label(" and ".join(map(exact, extremes)))}
-        if best is not None and not extremes[0] < best < extremes[1]:
-            fields.problems["best"] = "This must be above your lowest value and below your highest."
+        if best is not None and not extremes[0] <= best <= extremes[1]:
+            fields.problems["best"] = "This must lie between your lowest and highest values."
         if best is None or sure is None or fields.problems:
             return None, labels
         low, high = (rescaled(bound, best, common / sure, quantity) for bound in extremes)
@@ -79,6 +81,6 @@ class FourStep(Continuous):
             labels["rescaled"] = (
                 f"So that everyone's ranges can be compared, yours is "
                 f"{'narrowed' if sure > common else 'widened'} to the one that you would be "
-                f"{common}% sure of: {quantity.label(' to '.join(rounded_apart([low, high])))}."
+                f"{common}% sure of: {quantity.label(' to '.join(quantity.rounded([low, high])))}."
             )
         return Statement((low, best, high), tuple(self.levels(prompt.options)), summary), labels

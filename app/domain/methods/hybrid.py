@@ -25,7 +25,7 @@ class Hybrid(Continuous):
     plain_label = "A range, then the chance of each part of it"
     summary = "Lowest, highest and most likely values, then a probability for four intervals."
 
-    def own_fields(self, prompt: Prompt) -> list[str]:
+    def field_names(self, prompt: Prompt) -> list[str]:
         return ["lowest", "highest", "likeliest", *_SHARES]
 
     def read_points(

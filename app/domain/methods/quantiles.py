@@ -78,13 +78,13 @@ class Quantiles(Continuous):
     def options_at(self, levels: Sequence[float], quantity: Quantity) -> dict[str, Any]:
         return {"levels": list(levels)}
 
-    def own_fields(self, prompt: Prompt) -> list[str]:
+    def field_names(self, prompt: Prompt) -> list[str]:
         return [f"q{index}" for index in range(len(prompt.options["levels"]))]
 
     def asked(self, prompt: Prompt) -> list[tuple[str, str, str]]:
         """Each level's field, label and hint: outermost first, so the middle is no anchor."""
         levels = prompt.options["levels"]
-        named = zip(self.own_fields(prompt), levels, strict=True)
+        named = zip(self.field_names(prompt), levels, strict=True)
         ordered = sorted(named, key=lambda pair: (round(min(pair[1], 1 - pair[1]), 9), pair[1]))
         return [(name, *self._wording(level, levels)) for name, level in ordered]
 
@@ -105,17 +105,17 @@ class Quantiles(Continuous):
         levels = prompt.options["levels"]
         given = [
             (name, level, value)
-            for name, level in zip(self.own_fields(prompt), levels, strict=True)
+            for name, level in zip(self.field_names(prompt), levels, strict=True)
             if (value := fields.value(name, prompt.quantity.read, needed="Enter a value."))
             is not None
         ]
         for low, high in pairwise(given):
-            if high[2] <= low[2]:
+            if high[2] < low[2]:
                 # The inner value is asked later, so it is the one to question.
                 inner_is_low = abs(low[1] - 0.5) < abs(high[1] - 0.5) - 1e-9
-                wrong, other, side = (low, high, "below") if inner_is_low else (high, low, "above")
+                wrong, other, side = (low, high, "above") if inner_is_low else (high, low, "below")
                 fields.problems[wrong[0]] = (
-                    f"This must be {side} your {_percent(other[1])} value, {exact(other[2])}."
+                    f"This cannot be {side} your {_percent(other[1])} value, {exact(other[2])}."
                 )
         if fields.problems or fields.missing:
             return None, {}

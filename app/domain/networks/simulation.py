@@ -188,11 +188,8 @@ def as_betas(sampler: Sampler, rng: np.random.Generator) -> tuple[Sampler, Sampl
     points = np.quantile(shares, levels, axis=0).T.clip(0, 1 - 4e-9) + np.array([1e-9, 2e-9, 3e-9])
     three = [fit_points(x, levels, lower=0, upper=1, log=False, family="beta") for x in points]
     two = [fit_mode_and_upper(middle, high) for _, middle, high in points]
-    first, second = (
-        [(fit.parameters["alpha"], fit.parameters["beta"]) for fit in fits] for fits in (three, two)
-    )
     return (
-        lambda count, rng: draw_shares(first, count, rng),
-        lambda count, rng: draw_shares(second, count, rng),
+        lambda count, rng: draw_shares([three], count, rng),
+        lambda count, rng: draw_shares([two], count, rng),
         all(fit.misfit < 1e-6 for fit in two),
     )

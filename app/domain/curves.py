@@ -1,0 +1,88 @@
+"""The curve that stands for an answer: which one it is, and how it is stored."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from app.domain.quantity import Quantity
+from app.stats.fitting import FAMILIES, Fit, faithful_fit, fit_points, given_fit
+from app.stats.points import Points
+from app.stats.smooth import Smooth, SmoothBins, SmoothQuantiles, smooth_curve
+
+Curve = Fit | SmoothQuantiles | SmoothBins
+
+BETA_ON_VALUES = "beta_on_values"
+# The curves that a question can fix. Each one's `name` is that of its family.
+CURVES = {
+    "beta": FAMILIES["beta"],
+    BETA_ON_VALUES: replace(FAMILIES["beta"], label="Beta (least squares on the values)"),
+    **FAMILIES,
+}
+
+
+def curve_for(points: Points, fixed: str | None = None) -> Curve:
+    """The curve `fixed`, a key of CURVES, however it misses. By default, a faithful one."""
+    if fixed:
+        return fixed_curve(points, fixed)
+    return faithful_fit(points) or smooth_curve(points)
+
+
+def fixed_curve(points: Points, fixed: str) -> Fit:
+    return fit_points(
+        points.values,
+        points.probabilities,
+        lower=points.lower,
+        upper=points.upper,
+        log=points.log,
+        family=CURVES[fixed].name,
+        on_values=fixed == BETA_ON_VALUES,
+    )
+
+
+def closest_beta(points: Points, curve: Curve) -> Fit:
+    """The answer's `curve` if that is a beta, and otherwise one fitted between the limits. Where a
+    limit is missing, it ends one outer range beyond the answer."""
+    if isinstance(curve, Fit) and curve.family == "beta":
+        return curve
+    low, high = points.values[0], points.values[-1]
+    beyond = high * (high / low) if points.log else high + (high - low)
+    lower = points.lower if math.isfinite(points.lower) else low - (high - low)
+    upper = points.upper if math.isfinite(points.upper) else beyond
+    return fixed_curve(replace(points, lower=lower, upper=upper), "beta")
+
+
+@dataclass(frozen=True)
+class SeenCurve:
+    """The curve that an expert saw, and the limits, scale and `fixed` curve that it was drawn
+    under. A smooth curve has no parameters besides the answer's own points."""
+
+    family: str
+    parameters: tuple[float, ...]
+    lower: float | None
+    upper: float | None
+    log: bool
+    fixed: str | None
+
+    @classmethod
+    def of(cls, curve: Curve, quantity: Quantity, fixed: str | None) -> "SeenCurve":
+        parameters = tuple(curve.parameters.values()) if isinstance(curve, Fit) else ()
+        return cls(curve.family, parameters, quantity.lower, quantity.upper, quantity.log, fixed)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"parameters": [*self.parameters]}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "SeenCurve":
+        return replace(cls(**stored), parameters=tuple(stored["parameters"]))
+
+    @property
+    def quantity(self) -> Quantity:
+        return Quantity("", self.lower, self.upper, self.log)
+
+    def holds_for(self, quantity: Quantity, fixed: str | None) -> bool:
+        return (self.quantity, self.fixed) == (replace(quantity, unit=""), fixed)
+
+    def through(self, points: Points) -> Curve:
+        if self.family == Smooth.family:
+            return smooth_curve(points)
+        return given_fit(points, self.family, self.parameters)

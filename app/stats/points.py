@@ -1,0 +1,112 @@
+"""What was stated, as points (x, P(X <= x)), and how closely a curve returns it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from app.stats.distributions import Distribution, Floats
+
+# A faithful curve returns each quantile within this share of the answer's outer range,
+QUANTILE_MISS = 0.03
+# misses no stated probability by more than this or one chip,
+PROBABILITY_MISS = 0.05
+# and leaves each stated interval at least this part of its share.
+LEAST_SHARE = 1 / 3
+# Nor does it pile a bin's chips at one edge, as the beta through 1, 1, 18 does: at the bin's middle
+# it is within this of the straight line.
+MIDDLE_MISS = 0.25
+
+
+@dataclass(frozen=True)
+class Miss:
+    """The stated point that a curve is furthest from, and the curve's own quantile there.
+    `share` is the distance between the two, as a share of the answer's outer range."""
+
+    level: float
+    stated: float
+    returned: float
+    share: float
+
+
+@dataclass(frozen=True)
+class Points:
+    """Rising values within the limits. They are the edges of bins if the probabilities run from
+    0 to 1, and otherwise quantiles. `chip` is the share of one chip, if there were any."""
+
+    values: tuple[float, ...]
+    probabilities: tuple[float, ...]
+    lower: float = -math.inf
+    upper: float = math.inf
+    log: bool = False
+    chip: float = 0.0
+
+    @property
+    def binned(self) -> bool:
+        return self.probabilities[0] == 0 and self.probabilities[-1] == 1
+
+    def honoured_by(self, curve: Distribution) -> bool:
+        """Whether the curve is faithful to these points.
+
+        Values alone would not do: on 1, 2, 1000 a curve can put almost half of its chance below 1
+        and still be within 3% of the range.
+        """
+        count, found = len(self.values), curve.cdf(self._probes).tolist()
+        # No density puts a chance on a limit itself, so there only the value can be judged.
+        inside = [
+            (0.0, 0.0),
+            *(
+                (p, f)
+                for x, p, f in zip(self.values, self.probabilities, found, strict=False)
+                if self.lower < x < self.upper
+            ),
+            (1.0, 1.0),
+        ]
+        allowed = max(PROBABILITY_MISS, self.chip) + 1e-12
+        if not (
+            all(abs(f - p) <= allowed for p, f in inside)
+            and all(g - f >= LEAST_SHARE * (q - p) - 1e-12 for (p, f), (q, g) in pairwise(inside))
+        ):
+            return False
+        if self.binned:
+            middles = zip(pairwise(self.probabilities), found[count:], strict=True)
+            return all(abs(f - (p + q) / 2) <= MIDDLE_MISS for (p, q), f in middles)
+        around = zip(found[count : 2 * count], self.probabilities, found[2 * count :], strict=True)
+        return all(low <= p <= high for low, p, high in around)
+
+    @cached_property
+    def _probes(self) -> Floats:
+        """The values, then the bins' middles, or the least and the most that a quantile may be."""
+        x = np.array(self.values)
+        if self.binned:
+            return np.concatenate([x, [self._middle(*edges) for edges in pairwise(self.values)]])
+        # A little under the limit leaves room for parted ties and for rounding in print.
+        reach = 0.99 * QUANTILE_MISS * self._distance(x[0], x[-1])
+        if self.log:
+            return np.concatenate([x, x / math.exp(reach), x * math.exp(reach)])
+        return np.concatenate([x, x - reach, x + reach])
+
+    def miss(self, curve: Distribution) -> Miss:
+        """Of bins, the ends and the edges of empty ones are no quantiles, and are passed over. One
+        bin alone is judged at its middle."""
+        pairs = list(zip(self.probabilities, self.values, strict=True))
+        own = [(p, x) for p, x in pairs if 0 < p < 1 and self.probabilities.count(p) == 1]
+        filled = [(a, b) for a, b in pairwise(pairs) if b[0] > a[0]]
+        own = own or [((p + q) / 2, self._middle(x, y)) for (p, x), (q, y) in filled]
+        returned = curve.ppf([p for p, _ in own]).tolist()
+        width = self._distance(filled[0][0][1], filled[-1][1][1])
+        misses = (
+            Miss(p, x, y, self._distance(x, y) / width)
+            for (p, x), y in zip(own, returned, strict=True)
+        )
+        return max(misses, key=lambda miss: miss.share)
+
+    def _middle(self, x: float, y: float) -> float:
+        return math.sqrt(x * y) if self.log else (x + y) / 2
+
+    def _distance(self, x: float, y: float) -> float:
+        if not self.log:
+            return abs(y - x)
+        return abs(math.log(y / x)) if 0 < y / x < math.inf else math.inf
