@@ -2,6 +2,7 @@
 wrong order, so it is no judge of those. Every network is invented."""
 
 from dataclasses import replace
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 import pytest
@@ -158,6 +159,11 @@ def test_xmlbif_may_start_with_its_grammar():
     assert read("xml", text.replace(' TYPE="nature"', "")) == read("bif", FLOOD)
 
 
+def test_an_accent_may_be_saved_apart_from_its_letter():
+    text = (CASES / "flood_accents.bif").read_text(encoding="utf-8")
+    assert read("bif", text.replace("ó", normalize("NFD", "ó"), 1)) == read("bif", text)
+
+
 def test_bif_rows_go_by_their_states():
     row = " (summer, clear) 0.02, 0.98;\n"
     without = FLOOD.replace(row, "")
@@ -197,7 +203,7 @@ def test_a_row_is_evened_out_only_within_its_own_rounding(row, first):
 AWKWARD = ["<65", ">65", "12+", "été", "年齢", "Ж", "2", "table", "a b", "a_b", "A_b", 'a;"b\\n']
 NAMES = st.sampled_from(AWKWARD) | st.text(
     st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1, max_size=6
-).map(lambda text: " ".join(text.split()) or "x")
+).map(lambda text: " ".join(normalize("NFC", text).split()) or "x")
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)

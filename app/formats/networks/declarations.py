@@ -26,6 +26,7 @@ from app.domain.networks.model import (
     rescaled,
 )
 from app.domain.networks.tables import Tables
+from app.formats.networks.syntax import composed
 
 # No format tells a cost from a benefit. A cost is written as negative utilities, which any program
 # reads rightly, and this property turns it back into a cost here.
@@ -63,7 +64,7 @@ class Declared:
 
 def _tidy(name: str) -> str:
     """On one line, and without the control characters that XML and forms cannot carry."""
-    return " ".join(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", name).split())
+    return " ".join(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", composed(name)).split())
 
 
 def _names(identifiers: Sequence[str], labels: Sequence[str]) -> tuple[str, ...]:

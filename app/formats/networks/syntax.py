@@ -1,6 +1,7 @@
 """Words, numbers and XML as network files write them. Each takes one pass over the text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from app.domain.errors import Refused
-from app.domain.limits import MAX_MAGNITUDE
+from app.domain.limits import MAX_MAGNITUDE, MAX_NAME
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 # An unclosed string matches too: failing there would scan the line again from each later quote.
@@ -29,6 +30,11 @@ class Token(NamedTuple):
     text: str
 
 
+def composed(name: str) -> str:
+    """An accent may be saved apart from its letter. Joining a long run of them is quadratic."""
+    return unicodedata.normalize("NFC", name) if len(name) <= 2 * MAX_NAME else name
+
+
 def grammar(comment: str, word: str) -> re.Pattern[str]:
     """Any other character is a sign, so that every position starts a match."""
     return re.compile(rf"\s+|{comment}|{_STRING}|(?P<word>{word})|(?P<sign>.)", re.DOTALL)
@@ -47,10 +53,12 @@ class Tokens:
             return Token("", "")
         self._position = match.start()
         if match["string"] is None:
-            return Token(match["sign"] or "word", match[0])
+            return Token(match["sign"] or "word", composed(match[0]))
         if not match["closed"]:
             raise self.fault("a quotation mark is never closed.")
-        return Token("string", _ESCAPE.sub(lambda found: _ESCAPED[found[1]], match["string"]))
+        return Token(
+            "string", composed(_ESCAPE.sub(lambda code: _ESCAPED[code[1]], match["string"]))
+        )
 
     def fault(self, cause: str) -> Malformed:
         line = self._text.count("\n", 0, self._position) + 1
