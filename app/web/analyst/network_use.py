@@ -175,7 +175,7 @@ def simulate(
         settings = Carried(request).settings
         name, options = run_options(current, record_for(db, staff), settings, entries)
         database = site_of(request).settings.database()
-        run = start_run(db, staff, NETWORK_RUN, name, options, settings.to_entries(), database)
+        run = start_run(db, staff, NETWORK_RUN, name, options, settings, database)
     except Refused as refusal:
         context = _simulate_form(current)
         return form_again(request, "networks/simulate.html", entries, refusal, **context)
