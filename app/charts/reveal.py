@@ -11,12 +11,13 @@ from app.charts.items import counts_figure, pooled_shares_figure, ranking_figure
 from app.charts.ranges import Range, range_caption, range_figure
 from app.domain.items import ItemResult
 from app.domain.methods import ITEMS, METHODS
-from app.domain.methods.dependence import DependenceStatement
+from app.domain.methods.dependence import DependenceStatement, marginals
 from app.domain.methods.dependence_seed import Chance
 from app.domain.statement import Statement, panel_range, widened
-from app.services.dependence import pooled_answers, stated_points
+from app.domain.table import Table
+from app.services.dependence import View, pooled_answers, stated_points
+from app.services.dependence_tables import said_and_drawn
 from app.services.reveal import Reveal
-from app.stats.copulas import Answers, fit_answers
 from app.stats.pooling import Mixture
 
 MOST_CURVES = 30
@@ -30,6 +31,7 @@ class Captioned:
     figure: Figure
     label: str
     caption: str
+    table: Table | None = None
 
 
 def expert_lines(reveal: Reveal) -> list[Line]:
@@ -74,20 +76,30 @@ def _distribution(reveal: Reveal) -> list[Captioned]:
 
 
 def _dependence(reveal: Reveal) -> list[Captioned]:
-    def curve(label: str, colour: str, answers: Answers, bold: bool = False) -> Exceedance:
-        return Exceedance(
-            label, colour, fit_answers(answers).shown.copula, stated_points(answers), bold
-        )
-
-    given = [cast(DependenceStatement, answer.statement).answers for answer in reveal.answers]
-    shown = zip(reveal.answers, given, strict=True) if len(given) <= MOST_CURVES else ()
-    curves = [curve(a.label, series_colour(a.number), answers) for a, answers in shown]
+    given = [
+        View(a.label, a.number, cast(DependenceStatement, a.statement).answers)
+        for a in reveal.answers
+    ]
+    views = given[:] if len(given) <= MOST_CURVES else []
     if len(given) > 1:
-        curves.append(curve(_EVERYONE, INK, pooled_answers(given, [1] * len(given)), bold=True))
+        pooled = pooled_answers([view.answers for view in given], [1] * len(given))
+        views.append(View(_EVERYONE, None, pooled))
+    curves = [
+        Exceedance(
+            view.name,
+            INK if view.number is None else series_colour(view.number),
+            view.fit.faithful,
+            stated_points(view.answers),
+            bold=view.number is None,
+        )
+        for view in views
+    ]
     caption = (
-        "Dots are answers. The higher a curve lies above the dotted line, the stronger the link."
+        "Dots are answers. The higher a curve lies above the dotted line, the stronger the link. "
+        "The table has what was said and, in brackets, what the pattern behind each curve gives."
     )
-    return [Captioned("exceedance", exceedance_figure(curves), "Each expert's answers", caption)]
+    figure, table = exceedance_figure(curves), said_and_drawn(views, *marginals(reveal.prompt))
+    return [Captioned("exceedance", figure, "Each expert's answers", caption, table)]
 
 
 def _chances(reveal: Reveal) -> list[Captioned]:

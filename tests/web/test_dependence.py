@@ -172,6 +172,16 @@ def test_the_sample_meets_the_middle_answer_which_the_plain_family_misses(study,
     assert "unadjusted 70.5% 93.3% 31.1%" in report
 
 
+def test_a_reveal_puts_each_curves_chances_beside_the_answers(study, asked, join):
+    asked.answer(chances(60, 70, 20))
+    join("Other").answer(GAUSSIAN | {"step": 96})
+    study.running().do("close", "reveal")
+    page = text_of(asked.page())
+    assert "Expert A 60 (60) 70 (70) 20 (20)" in page
+    assert "Expert B 75 (75) 96 (97) 39 (39)" in page
+    assert "Everyone, weighted equally 67 (67) 83 (83) 29 (29)" in page
+
+
 def test_an_unfinished_form_is_pictured_from_both_answers_so_far(asked):
     feedback = asked.send("feedback", chances(70, 20, "")).json()
     assert "in about 20. You said 20;" in feedback["sentences"][1]
