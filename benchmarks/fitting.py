@@ -1,4 +1,4 @@
-"""Time our fits beside Nelder-Mead over scipy.stats, on real answers, and time a large pool.
+"""Time our fits beside Nelder-Mead over scipy.stats, on real answers, the default curve, and a pool.
 
 Run from the repository's root: python benchmarks/fitting.py. It fails if a target is missed.
 
@@ -12,7 +12,8 @@ import math
 import sys
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -20,10 +21,14 @@ from typing import TypeVar
 import numpy as np
 from scipy import optimize, stats
 
+from app.cli.files import load_panel
+from app.domain.curves import Curve, curve_for
 from app.stats.fitting import FAMILIES, fit_all, fit_points
+from app.stats.points import Points
 from app.stats.pooling import Mixture, seed_distance_weights
 
-ANSWERS = Path(__file__).resolve().parents[2] / "shared" / "data" / "fits" / "answers.csv"
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+ANSWERS = DATA / "fits" / "answers.csv"
 LEVELS = np.array([0.05, 0.25, 0.5, 0.75, 0.95])
 LOWER, UPPER = 0.0, 100.0
 TARGET = 20
@@ -91,11 +96,42 @@ def compare(title: str, answers: np.ndarray, ours: Callable, families: list[str]
     return their_time >= TARGET * our_time and not worse
 
 
-def time_defaults_and_pools(answers: np.ndarray) -> None:
-    runs = [timed(partial(fit_points, values, LEVELS, lower=LOWER)) for values in answers]
-    typical, slowest = np.percentile([seconds * 1e3 for seconds, _ in runs], [50, 100])
-    print(f"Default rule with one limit: median {typical:.2f} ms, slowest {slowest:.2f} ms")
-    fits, rng = [fit for _, fit in runs], np.random.default_rng(1)
+def default_curve(points: Points) -> Curve:
+    """With its first quantiles, since a smooth curve is only built when it is used."""
+    curve = curve_for(points)
+    if curve.family == "smooth":
+        curve.ppf(LEVELS)
+    return curve
+
+
+def real_points() -> Iterator[Points]:
+    """Every answer of the published studies. Their files hold no limits, so a question is given
+    0 to 100, or a lower limit of 0, where all its answers allow that."""
+    for path in sorted((DATA / "classical").rglob("*.dtt")):
+        panel = load_panel(path)
+        for q, question in enumerate(panel.questions):
+            given = panel.quantiles[~np.isnan(panel.quantiles[:, q, 0]), q]
+            lower = LOWER if given.min(initial=0) >= LOWER else -math.inf
+            upper = UPPER if lower == LOWER and given.max(initial=0) <= UPPER else math.inf
+            for values in given.tolist():
+                yield Points(tuple(values), panel.levels, lower, upper, question.quantity.log)
+
+
+def time_defaults() -> bool:
+    runs = [(points, *timed(partial(default_curve, points))) for points in real_points()]
+    times = np.percentile([seconds * 1e3 for _, seconds, _ in runs], [50, 95, 100])
+    worst = max(points.miss(curve).share for points, _, curve in runs)
+    families = Counter(curve.family for _, _, curve in runs)
+    print(
+        f"Default curve, {len(runs)} answers: median {times[0]:.2f} ms, 95% under {times[1]:.2f} "
+        f"ms, slowest {times[2]:.2f} ms; worst miss {worst:.1%}; {families.most_common()}"
+    )
+    return bool(times[0] < 1 and worst <= 0.03)
+
+
+def time_pools(answers: np.ndarray) -> None:
+    fits = [curve_for(Points(tuple(x), tuple(LEVELS), LOWER, UPPER)) for x in answers.tolist()]
+    rng = np.random.default_rng(1)
     pool = Mixture(fits[:30])
     seconds, _ = timed(lambda: pool.sample(1_000_000, rng))
     print(f"Pool of 30: 1,000,000 draws in {seconds:.2f} s", end="; ")
@@ -115,10 +151,11 @@ def main() -> int:
         answers = np.array([[float(row[c]) for c in columns] for row in csv.DictReader(file)])
     limits = {"lower": LOWER, "upper": UPPER}
     met = [
-        compare("Beta", answers, lambda x, p: [fit_points(x, p, **limits)], ["beta"]),
+        compare("Beta", answers, lambda x, p: [fit_points(x, p, **limits, family="beta")], ["beta"]),
         compare("Ten families", answers, partial(fit_all, **limits), list(FAMILIES)),
+        time_defaults(),
     ]
-    time_defaults_and_pools(answers)
+    time_pools(answers)
     return 0 if all(met) else 1
 
 
