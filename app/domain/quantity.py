@@ -24,7 +24,9 @@ _PER = re.compile(
 
 
 def is_percent(unit: str) -> bool:
-    return bool(_PERCENT.search(unicodedata.normalize("NFKC", unit).lower()))
+    """Also of a column's heading, such as rate_pct or PercentResistant."""
+    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", unit))
+    return bool(_PERCENT.search(words.lower()))
 
 
 class Role(StrEnum):

@@ -84,7 +84,7 @@ def _keep_markers(state: "StateCore") -> None:
         elif token.type.endswith("_list_close"):
             opening, items = lists.pop()
             if not _is_plain_list(tokens, items):
-                opening.attrs = {"class": "as-typed"}
+                opening.attrs = {"class": "own-markers"}
                 unmarked |= {i: tokens[i].info + tokens[i].markup for i in items}
         elif token.type == "fence" and re.search(r"\d", token.info):
             token.content, token.info = f"{token.info.strip()}\n{token.content}", ""

@@ -72,7 +72,7 @@ def read_history(name: str, data: bytes, wanted: Mapping[str, str]) -> History:
     # All rows are read, since any of them may show which decimal mark the file uses.
     numbers = read_numbers(records, [columns["value"]], MISSING | {":", "..", "..."})
     unit = records.text(records.rows[rows[0]], columns.get("unit")) if rows else ""
-    described = f"{unit} {records.header[columns['value']]}".lower()
+    described = f"{unit} {records.header[columns['value']]}"
     values = on_one_scale(records, numbers, rows, described)[:, 0].tolist()
     years = _years(records, [records.rows[i] for i in rows], columns["year"])
     found = {

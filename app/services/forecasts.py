@@ -114,7 +114,7 @@ def forecast_series(
     if beyond := [MODEL_LABELS[m] for m, fit in fits.items() if fit.chance_outside(year) > 0.5]:
         notes.append(
             f"Most of the chance for {year} lies beyond a limit under “{'”, “'.join(beyond)}”. "
-            "Only the part within the limits is kept, so treat that forecast with care."
+            "Only the part within the limits is kept, so the range may be far too narrow."
         )
     if fits and len(set(history.values())) == 1:
         notes.append("The history never changes, so its forecast has no range. Do not rely on it.")

@@ -46,7 +46,16 @@ def test_other_units_are_not_taken_for_percent(unit):
 
 @pytest.mark.parametrize(
     "unit",
-    ["％", "% of adolescents", "Per cent", "percentage points", "pct", "Prozent", "0-100%"],
+    [
+        "％",
+        "% of adolescents",
+        "Per cent",
+        "percentage points",
+        "rate_pct",
+        "PercentResistant",
+        "Prozent",
+        "0-100%",
+    ],
 )
 def test_percent_as_it_is_spelt(unit):
     assert Quantity(unit, 0, 1).read("0.5％") == 0.5

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from app.store.tables import Series
+from app.store.tables import Analysis, Series
 from tests.cast import PERCENT, quantiles, text_of
 from tests.figures import figures_in
 from tests.series import add_series, attach
@@ -85,3 +85,17 @@ def test_a_new_history_takes_the_old_files_later_years_with_it(study):
         "2016": 52,
     }
     assert "2017: 20; 2018: 22" in text_of(study.get("/log"))
+
+
+def test_a_run_that_was_stored_without_limits_still_opens(study, db):
+    add_series(study, {2018: study.add(**PERCENT)}, HISTORY)
+    url = run(study)
+    stored = db.scalars(select(Analysis)).one()
+    old = {
+        "columns": ["series", "scale", "unit", "pool"],
+        "rows": [["Invented rate", "percent", "%", ""]],
+    }
+    tables = dict(stored.result["tables"]) | {"series": old}
+    stored.result = stored.result | {"tables": [*map(list, tables.items())]}
+    db.commit()
+    assert figures_in(study.client.get(url))[0]["layout"]["yaxis"]["title"]["text"] == "%"
