@@ -8,7 +8,8 @@ from app.domain.analyses import AnalysisKind
 from app.domain.numbers import out_of_100
 from app.domain.table import Table
 from app.report.blocks import number, percent
-from app.services.decision_models import current_definition, current_formulas
+from app.report.dependence import shown_chances
+from app.services.decision_models import current_definition, current_formulas, decision_inputs
 from app.services.formula_runs import run_formulas
 from app.services.information import PLANE_POINTS, run_simulations
 from app.services.model_runs import RunKind, Shown
@@ -72,6 +73,13 @@ def _information(outcome: Outcome) -> Iterator[Shown]:
     if "compared-options" not in tables:
         worth = charts.threshold_figure({"EVPI": (at, evpi)}, threshold, "EVPI per person")
         yield Shown("Value of perfect information", figure=worth, csv="curves")
+    if "joint-chances" in tables:
+        yield Shown(
+            "Dependence between the inputs",
+            "What the panel stated, pooled, beside what the copulas behind these draws give.",
+            table=shown_chances(tables["joint-chances"]),
+            csv="joint-chances",
+        )
     if "formulas" in tables:
         yield Shown("Outputs and inputs", table=tables["summary"], csv="summary")
         yield Shown("The formulas that were run", table=tables["formulas"], csv="formulas")
@@ -140,13 +148,21 @@ def _population(outcome: Outcome) -> Iterator[Shown]:
 
 
 DECISION_KINDS = [
-    RunKind(AnalysisKind.FORMULAS, "Formula model", run_formulas, current_formulas, _information),
+    RunKind(
+        AnalysisKind.FORMULAS,
+        "Formula model",
+        run_formulas,
+        current_formulas,
+        _information,
+        decision_inputs,
+    ),
     RunKind(
         AnalysisKind.SIMULATIONS,
         "Table of simulations",
         run_simulations,
         current_definition,
         _information,
+        decision_inputs,
         uses_answers=False,
     ),
     RunKind(
@@ -155,6 +171,7 @@ DECISION_KINDS = [
         run_population,
         current_definition,
         _population,
+        decision_inputs,
         uses_answers=False,
     ),
 ]
