@@ -99,3 +99,32 @@ def test_a_run_that_was_stored_without_limits_still_opens(study, db):
     stored.result = stored.result | {"tables": [*map(list, tables.items())]}
     db.commit()
     assert figures_in(study.client.get(url))[0]["layout"]["yaxis"]["title"]["text"] == "%"
+
+
+@pytest.mark.parametrize(
+    ("change", "leaves"),
+    [
+        ({"unit": "thousand cases"}, True),
+        ({"upper": "500"}, True),
+        ({"unit": "new cases", "same_meaning": "yes"}, False),
+        ({"upper": "5000"}, False),
+        ({"text": "How many, then?"}, False),
+    ],
+)
+def test_a_question_leaves_a_series_that_no_longer_describes_it(study, join, change, leaves):
+    question = study.add(**CASES)
+    series = add_series(study, {2018: question}, FALLING, scale="")
+    study.post(f"{series}/showing", showing="history")
+    assert ("It has left the series" in text_of(study.edit(question, **change))) == leaves
+    expert = join("Expert A")
+    study.start().do("open")
+    assert ("Earlier years" in expert.page().text) != leaves
+
+
+def test_new_limits_end_the_showing_of_a_forecast(study):
+    question = study.add(**CASES)
+    series = add_series(study, {2016: question}, FALLING, scale="")
+    run(study)
+    study.post(f"{series}/showing", **BOTH)
+    assert "Experts no longer see" in text_of(study.edit(question, lower="100"))
+    assert "Run the forecasts first" in text_of(study.post(f"{series}/showing", **BOTH))

@@ -15,6 +15,7 @@ from app.formats.isolation import read_isolated
 from app.formats.series import CHOICES, Unchosen, read_history
 from app.report.forecasts import FORECASTS
 from app.services import forecast_runs, series
+from app.services.analysis_settings import read_settings
 from app.services.changes import Staff
 from app.services.model_runs import start_run
 from app.services.series_shown import (
@@ -47,7 +48,6 @@ def section(db: Db, study: Study) -> dict[str, Any]:
             (each, history_of(each), dated.get(each.id, {}))
             for each in stored.all_series(db, study.id)
         ],
-        "unscored": False,
         "can_earn": forecast_runs.has_dated_seeds(db, study),
         "models": MODEL_LABELS,
     }
@@ -139,7 +139,7 @@ def run(request: Request, db: DbHandle, staff: Member, entries: Posted) -> Respo
     if options["joining"]:
         name += f", with “{MODEL_LABELS[options['joining']]}” as an expert"
     database_url = site_of(request).settings.database()
-    settings = Carried(request).entries | {"scheme": entries.get("scheme", "")}
+    settings = read_settings(Carried(request).entries | {"scheme": entries.get("scheme", "")})
     analysis = start_run(db, staff, FORECASTS, name, options, settings, database_url)
     return redirect(request, f"/studies/{staff.study.id}/analyses/{analysis.id}")
 
