@@ -32,10 +32,6 @@ class Source:
     bench: Bench | None
 
     @property
-    def entries(self) -> AnalysisSettings:
-        return self.settings
-
-    @property
     def study(self) -> Study:
         return self.reader.study
 

@@ -28,7 +28,7 @@ _OUT, _SEED, _WEIGHT = "out-", "seed-", "weight-"
 
 
 @dataclass(frozen=True)
-class AnalysisSettings(Mapping[str, str]):
+class AnalysisSettings:
     """A blank `scheme` is global weights where the study has them, and otherwise equal ones. A
     `cutoff` of None is optimised. Experts and seeds that a record does not hold are passed over."""
 
@@ -99,15 +99,6 @@ class AnalysisSettings(Mapping[str, str]):
             yield "Drop-outs", "scored"
         if given := sorted(self.user_weights.items()):
             yield "User weights", "; ".join(f"{label(n)}: {exact(w)}" for n, w in given)
-
-    def __getitem__(self, name: str) -> str:
-        return self.to_entries()[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.to_entries())
-
-    def __len__(self) -> int:
-        return len(self.to_entries())
 
 
 def _in_full(value: float) -> str:

@@ -8,15 +8,14 @@ import numpy as np
 
 from app.domain.analyses import SCHEME_LABELS, SEED_DISTANCE
 from app.domain.errors import Refused
-from app.domain.forms import Entries
-from app.domain.numbers import exact, parse_share
+from app.domain.numbers import exact
 from app.domain.panel import level_column
 from app.domain.parameters import parameters_cell
 from app.domain.record import Record, RecordedQuestion
 from app.domain.statement import Statement
 from app.domain.table import Table
 from app.services import scoring
-from app.services.analysis_settings import AnalysisSettings, read_settings
+from app.services.analysis_settings import AnalysisSettings
 from app.services.fits import FIT_COLUMNS, fitted_answers
 from app.services.scoring import Pool, Results, analyse
 from app.services.scoring_settings import listed
@@ -63,16 +62,7 @@ class Bench:
         return self.results.pools[self.scheme]
 
 
-read_share = parse_share
-
-
-def is_left_out(entries: Entries, record: Record, number: int) -> bool:
-    return read_settings(entries).leaves_out(record, number)
-
-
-def open_bench(record: Record, settings: AnalysisSettings | Entries) -> Bench:
-    if not isinstance(settings, AnalysisSettings):
-        settings = read_settings(settings)
+def open_bench(record: Record, settings: AnalysisSettings) -> Bench:
     results = analyse(record.panel, settings.for_scoring(record))
     if settings.seed_distance and results.seeds:
         results = _with_seed_distance(record, results)

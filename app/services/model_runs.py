@@ -10,7 +10,7 @@ from app.domain.forms import Entries
 from app.domain.record import Record
 from app.domain.table import Table
 from app.services import analyses, runs
-from app.services.analysis_settings import read_settings
+from app.services.analysis_settings import AnalysisSettings, read_settings
 from app.services.changes import Staff
 from app.services.fingerprints import Standing, covers_inputs, fingerprint
 from app.services.record import record_for
@@ -71,14 +71,16 @@ def start_run(
     kind: RunKind,
     name: str,
     options: Json,
-    settings: Entries,
+    settings: AnalysisSettings | Entries,
     database_url: str,
 ) -> Analysis:
-    """Store the model, the answers and the bench's `settings`, and start the work. `options` say
+    """Store the model, the answers and the `settings`, and start the work. `options` say
     which model it is, by no database id, and hold any `random_seed`."""
     analyses.check_room(db)
     model = kind.current(db, staff.study, options)
-    chosen = read_settings(settings if kind.uses_answers else {})
+    if not isinstance(settings, AnalysisSettings):
+        settings = read_settings(settings)
+    chosen = settings if kind.uses_answers else AnalysisSettings()
     job = runs.Job(_answers_for(kind, record_for(db, staff)), chosen, options, model or {})
     analysis = analyses.store(
         db,

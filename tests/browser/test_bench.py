@@ -84,3 +84,63 @@ def test_a_check_runs_to_its_plot_and_table(results):
     press(page, "Run the check")
     expect(page.locator("#check").get_by_text("2 left out")).to_be_visible()
     assert len(download(page, "Download each subset")) == 8 + 28
+
+
+def experts_heading(page, count):
+    return page.get_by_role("heading", name=f"{count} experts, 8 seeds")
+
+
+@pytest.mark.parametrize(
+    "fault", [lambda route: route.abort(), lambda route: route.fulfill(status=502)]
+)
+def test_a_failed_request_takes_the_old_results_away(results, open_page, fault):
+    page = results
+    open_page.allow("Failed to load resource")
+    page.route("**/results?*", fault)
+    page.get_by_text("Leave out experts").click()
+    page.get_by_role("checkbox", name="Expert B").check()
+    expect(page.get_by_role("alert")).to_contain_text("No results for these settings")
+    expect(page.get_by_role("table").first).to_be_hidden()
+    page.unroute("**/results?*")
+    page.get_by_role("button", name="Try again").click()
+    expect(experts_heading(page, 4)).to_be_visible()
+    expect(page.get_by_text("No results for these settings")).to_be_hidden()
+
+
+def test_a_stalled_request_is_marked_and_cannot_overtake_a_later_one(results):
+    page, held = results, []
+    page.route("**/results?*", lambda route: held.append(route), times=1)
+    page.get_by_text("Leave out experts").click()
+    page.get_by_role("checkbox", name="Expert B").check()
+    expect(page.get_by_text("those of the earlier settings")).to_be_visible()
+    page.get_by_role("link", name="Downloads").press("Enter")
+    page.get_by_role("checkbox", name="Expert C").check()
+    expect(experts_heading(page, 3)).to_be_visible()
+    held[0].fulfill(response=held[0].fetch())
+    assert (
+        len([row for row in download(page, "Download the scores") if row["kind"] == "expert"]) == 3
+    )
+    expect(page.get_by_text("those of the earlier settings")).to_be_hidden()
+
+
+def test_settings_last_through_other_pages_and_back_and_stay_in_their_own_tab(results):
+    page = results
+    other = page.context.new_page()
+    other.goto(page.url)
+    page.get_by_role("link", name="Dependence").click()
+    page.get_by_label("Dependence cut-off").fill("0.7")
+    expect(page.locator("#in-force")).to_contain_text("Dependence cut-off: 0.7")
+    page.get_by_role("navigation", name="Study").get_by_role("link", name="Results").click()
+    page.get_by_label("Overshoot").fill("0.3")
+    page.get_by_role("navigation", name="Study").get_by_role("link", name="Files").click()
+    expect(page.locator("#in-force")).to_contain_text("Overshoot: 0.3 · Dependence cut-off: 0.7")
+    page.get_by_role("link", name="Change the settings").click()
+    page.get_by_label("Power").fill("0.5")
+    expect(page.locator("#in-force")).to_contain_text("Calibration power: 0.5")
+    page.get_by_role("link", name="Back to the defaults").click()
+    expect(page.get_by_label("Power")).to_be_empty()
+    page.go_back()
+    expect(page.get_by_label("Power")).to_have_value("0.5")
+    expect(page.locator("#in-force")).to_contain_text("Calibration power: 0.5")
+    other.reload()
+    expect(other.locator("#in-force")).to_contain_text("Default settings")
