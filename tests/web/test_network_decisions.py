@@ -8,8 +8,8 @@ from tests.networks import CASES, Drawn, umbrella
 from tests.server import wait_for
 
 
-def finished(drawn, **options):
-    run = drawn.post("/simulate", outcome="Expected value", **options).url.path
+def finished(drawn, outcome="Expected value", **options):
+    run = drawn.post("/simulate", outcome=outcome, **options).url.path
     wait_for(lambda: drawn.client.get(f"{run}/progress").status_code == 204, "the run")
     return run
 
@@ -123,3 +123,33 @@ def test_elicited_rows_are_independent_and_a_run_follows_its_answers(study, join
     assert "up to date" in study.get("/models").text
     study.post(f"/networks/{drawn.id}/source", revision=3, scheme="equal", pooling="stated")
     assert "out of date" in study.get("/models").text
+
+
+@pytest.mark.parametrize(("counts_as", "sign", "wins"), [("cost", -1, "B"), ("benefit", 1, "A")])
+def test_a_long_tail_counts_towards_the_choice(study, join, counts_as, sign, wins):
+    answers = (100, 500, 5000), (200, 1000, 3000)
+    drawn = priced_by_the_panel(study, join, *answers, counts_as)
+    # The extended Pearson-Tukey estimate of a mean, from the 5%, 50% and 95% values.
+    means = [sign * (0.185 * (low + high) + 0.63 * middle) for low, middle, high in answers]
+    assert best(drawn) == [wins]
+    run = finished(drawn, decision="Buy", draws=100_000)
+    summary = read_csv(study.client.get(f"{run}/summary.csv").content)
+    assert [float(row["mean"]) for row in summary] == pytest.approx(means, rel=0.06)
+    assert [float(row["median"]) for row in summary] == pytest.approx(
+        [sign * 500, sign * 1000], rel=0.02
+    )
+
+
+def test_a_lopsided_chance_keeps_its_tail_in_rows_of_two_and_three_states(study, join):
+    drawn = Drawn(study).add("Two").add("Three", "A\nB\nC").ask()
+    expert, session = join("Expert A"), study.start()
+    session.go_to(1).do("open")
+    expert.answer(quantiles(9, 10, 50))
+    session.go_to(2).do("open")
+    steps = enumerate((quantiles(9, 10, 50), quantiles(30, 50, 70)))
+    expert.answer({f"s{i}-{name}": value for i, step in steps for name, value in step.items()})
+    for outcome in ("Two = Yes", "Three = A"):
+        run = finished(drawn, outcome=outcome, draws=5000)
+        drawn_out = read_csv(study.client.get(f"{run}/summary.csv").content)[0]
+        assert float(drawn_out["median"]) == pytest.approx(0.1, abs=0.005)
+        assert float(drawn_out["q97.5"]) > 0.5
