@@ -48,11 +48,11 @@ class Forecast:
 
         mean, sd = self._normal(year)
         lower, upper = self._limits()
-        values: Floats = np.asarray(mean + sd * ndtri(levels))
+        scores: Floats = ndtri(levels)
         # Within rounding of no spread, there is nothing to share out between the limits.
         if lower < upper and (sd * 1e6 > max(lower - mean, mean - upper, 0)):
-            values = mean + sd * truncnorm.ppf(levels, (lower - mean) / sd, (upper - mean) / sd)
-        return np.clip(_in_unit(values, self.scale), *self.quantity.support)
+            scores = np.asarray(truncnorm.ppf(levels, (lower - mean) / sd, (upper - mean) / sd))
+        return np.clip(_in_unit(mean + sd * scores, self.scale), *self.quantity.support)
 
     def chance_outside(self, year: int) -> float:
         """What the model itself puts beyond the limits."""
