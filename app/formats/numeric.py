@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_MAGNITUDE
-from app.domain.numbers import DecimalMark, exact, readings
+from app.domain.numbers import DecimalMark, exact, has_percent, readings
+from app.domain.quantity import Quantity, is_percent
 from app.formats.cells import Dated, Failed, Percent, Value, quoted
 from app.formats.records import Records, turned_into_date
 
@@ -54,7 +55,7 @@ def read_numbers(
                 values[i, j] = float(cell)
             elif cell and (found := _readings(records, (i, column), missing)):
                 values[i, j] = first = next(iter(found.values()))
-                if "%" in cell or "％" in cell:
+                if has_percent(cell):
                     percent[i, j] = True
                 if len(found) == 1:
                     evidence.setdefault(next(iter(found)), (i, column))
@@ -138,23 +139,33 @@ def on_one_scale(
     """The values in these rows, which are all of one quantity, with percent signs settled.
 
     "12%" is 12, unless the quantity's other values, or the limit in column `upper`, show that it
-    is written as a proportion. Where they show neither, the mix is refused.
+    is written as a proportion. Where they show neither, the mix is refused. With a column
+    `upper` the quantity is a question, and a sign that its unit rules out is refused as in a form.
     """
     values, signed = numbers.values[rows], numbers.percent[rows]
-    bare = values[~signed & (np.abs(values) > 0)]
-    if not signed.any() or not bare.size or re.search(r"%|per ?cent|pct", unit.lower()):
+    if not values[signed].any() or is_percent(unit):
         return values
+    bare = values[~signed & (np.abs(values) > 0)]
     limits = values[:, upper][~signed[:, upper]] if upper is not None else np.empty(0)
     low, high = values[signed].min(), values[signed].max()
-    fits = [low <= bare.max() * factor and bare.min() * factor <= high for factor in (1, 100)]
-    if ((limits > 0) & (limits <= 1)).any() or fits == [False, True]:
+    as_written, as_share = (
+        not bare.size or (low <= bare.max() * factor and bare.min() * factor <= high)
+        for factor in (1, 100)
+    )
+    if ((limits > 0) & (limits <= 1)).any() or (as_share and not as_written):
         values[signed] = [float(f"{value / 100:.15g}") for value in values[signed]]
-    elif not (limits == 100).any() and fits != [True, False]:
-        i, j = np.argwhere(signed)[0]
+        return values
+    i, j = np.argwhere(signed & (values != 0))[0]
+    row, shown, to_100 = records.rows[rows[i]][0], exact(values[i, j]), (limits == 100).any()
+    if bare.size and not to_100 and (as_share or not as_written):
         raise records.refusal(
-            records.rows[rows[i]][0],
-            f"{exact(values[i, j])}% could mean {exact(values[i, j])} or "
-            f"{exact(values[i, j] / 100)}, because other values of this question have no percent "
-            "sign. Write all of them with the sign, or all without.",
+            row,
+            f"{shown}% could mean {shown} or {exact(values[i, j] / 100)}, because other values of "
+            "this question have no percent sign. Write all of them with the sign, or all without.",
         )
+    if upper is not None:
+        try:
+            Quantity(unit, upper=100 if to_100 else None).parse(f"{shown}%")
+        except Refused as refusal:
+            raise records.refusal(row, f"{refusal} Or make the unit “%”.") from None
     return values

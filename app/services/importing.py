@@ -8,7 +8,7 @@ from app.domain.forms import Fields
 from app.domain.listings import QuestionListing
 from app.domain.methods import CONTINUOUS
 from app.domain.methods.quantiles import quantile_statement
-from app.domain.numbers import exact
+from app.domain.numbers import as_typed
 from app.domain.panel import Panel
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
@@ -76,7 +76,7 @@ def import_panel(db: Db, key: bytes, account: Account, title: str, panel: Panel)
                     "round_id": round_.id,
                     "expert_id": experts[e],
                     "revision": 0,
-                    "entries": {f"q{index}": exact(value) for index, value in enumerate(values)},
+                    "entries": {f"q{index}": as_typed(value) for index, value in enumerate(values)},
                     "statement": quantile_statement(panel.levels, values).to_json(),
                     "rationale": panel.rationales.get((e, q), ""),
                 }
