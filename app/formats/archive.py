@@ -5,15 +5,27 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
 from app.domain.errors import Refused
-from app.domain.limits import MAX_UNPACKED_BYTES
+from app.domain.limits import MAX_ARCHIVE_RECORDS, MAX_ARCHIVE_VALUES, MAX_UNPACKED_BYTES
 
 FORMAT_VERSION = 1
 SUFFIX = ".calibrant"
+_MANIFEST_BYTES = 10_000
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
 
 Rows = dict[str, list[dict[str, Any]]]
 
@@ -39,18 +51,49 @@ def write_archive(rows: Rows) -> bytes:
     )
 
 
+@dataclass(frozen=True)
+class ArchiveSummary:
+    """The study's title, and how many rows each table has."""
+
+    title: str
+    counts: dict[str, int]
+
+
 def read_archive(name: str, data: bytes) -> Rows:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as bundle:
-            if sum(entry.file_size for entry in bundle.infolist()) > MAX_UNPACKED_BYTES:
-                raise Refused(f"{name} unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB.")
-            manifest, study = json.loads(bundle.read("manifest.json")), bundle.read("study.json")
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise Refused(f"{name} was written by a newer Calibrant. Upgrade this one to open it.")
-        if manifest["sha256"] != sha256(study).hexdigest():
-            raise Refused(f"{name} was changed after it was exported, so it cannot be trusted.")
-        rows: Rows = json.loads(study)
-        [_] = rows["studies"]
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, KeyError, TypeError, ValueError):
+        rows: Rows = json.loads(_study_text(name, data))
+        [study] = rows["studies"]
+        if not isinstance(study["title"], str) or set(map(type, rows.values())) != {list}:
+            raise TypeError
+    except _DAMAGE:
         raise Refused(f"{name} is not a Calibrant study archive, or is damaged.") from None
     return rows
+
+
+def summarise_archive(rows: Rows) -> ArchiveSummary:
+    return ArchiveSummary(rows["studies"][0]["title"], {name: len(rows[name]) for name in rows})
+
+
+def read_archive_summary(name: str, data: bytes) -> ArchiveSummary:
+    return summarise_archive(read_archive(name, data))
+
+
+def _study_text(name: str, data: bytes) -> str:
+    with zipfile.ZipFile(io.BytesIO(data)) as bundle:
+        if sum(entry.file_size for entry in bundle.infolist()) > MAX_UNPACKED_BYTES:
+            raise Refused(f"{name} unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB.")
+        with bundle.open("manifest.json") as file:
+            manifest = json.loads(file.read(_MANIFEST_BYTES))
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise Refused(f"{name} was written by a newer Calibrant. Upgrade this one to open it.")
+        study = bundle.read("study.json")
+    if manifest["sha256"] != sha256(study).hexdigest():
+        raise Refused(f"{name} was changed after it was exported, so it cannot be trusted.")
+    # Two bytes of JSON can take 64 of memory, so its size alone does not bound what it needs.
+    for count, limit, what in (
+        (study.count(b"{") + study.count(b"["), MAX_ARCHIVE_RECORDS, "records and lists"),
+        (study.count(b","), MAX_ARCHIVE_VALUES, "values"),
+    ):
+        if count > limit:
+            raise Refused(f"{name} holds more than the limit of {limit:,} {what}.")
+    return study.decode()

@@ -1,10 +1,14 @@
 """Storing what was imported. Each import is one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from app.domain.forms import Fields
+from app.domain.limits import MAX_NAME
 from app.domain.listings import QuestionListing
 from app.domain.methods import CONTINUOUS
 from app.domain.methods.quantiles import quantile_statement
@@ -19,7 +23,8 @@ from app.services.experts import insert_experts
 from app.services.questions import insert_questions
 from app.services.sessions import insert_session
 from app.services.studies import new_study
-from app.store import answers
+from app.store import answers, studies
+from app.store.archive import ROWS_AT_ONCE, part_of_import
 from app.store.engine import Db
 from app.store.tables import Account, Study, now
 
@@ -67,21 +72,43 @@ def import_panel(db: Db, key: bytes, account: Account, title: str, panel: Panel)
     session.ended_at = now()
     for round_ in rounds:
         round_.state = RoundState.CLOSED
-    for q, round_ in enumerate(rounds):
-        rows = []
+    with unfinished(db, study, title):
+        rows = _answer_rows(panel, experts, [round_.id for round_ in rounds])
+        while part := list(islice(rows, ROWS_AT_ONCE)):
+            with part_of_import(db, len(part)):
+                answers.insert_answers(db, part)
+        log(db, staff, f"Imported the answers of {len(experts)} experts to {len(rounds)} questions")
+    return study
+
+
+@contextmanager
+def unfinished(db: Db, study: Study, title: str) -> Iterator[None]:
+    """Around the filling of a new study in several commits. A failure deletes the study, and if
+    the server dies meanwhile, the title says what it is."""
+    study_id, study.title = study.id, f"Unfinished import: {title}"[:MAX_NAME]
+    db.commit()
+    try:
+        yield
+        study.title = title
+        db.commit()
+    except Exception:
+        db.rollback()
+        studies.delete_study(db, study_id)
+        db.commit()
+        raise
+
+
+def _answer_rows(
+    panel: Panel, expert_ids: Sequence[int], round_ids: Sequence[int]
+) -> Iterator[dict[str, Any]]:
+    for q, round_id in enumerate(round_ids):
         for e in np.flatnonzero(~np.isnan(panel.quantiles[:, q]).any(axis=1)).tolist():
             values = panel.quantiles[e, q].tolist()
-            rows.append(
-                {
-                    "round_id": round_.id,
-                    "expert_id": experts[e],
-                    "revision": 0,
-                    "entries": {f"q{index}": as_typed(value) for index, value in enumerate(values)},
-                    "statement": quantile_statement(panel.levels, values).to_json(),
-                    "rationale": panel.rationales.get((e, q), ""),
-                }
-            )
-        answers.insert_answers(db, rows)
-    log(db, staff, f"Imported the answers of {len(experts)} experts to {len(rounds)} questions")
-    db.commit()
-    return study
+            yield {
+                "round_id": round_id,
+                "expert_id": expert_ids[e],
+                "revision": 0,
+                "entries": {f"q{index}": as_typed(value) for index, value in enumerate(values)},
+                "statement": quantile_statement(panel.levels, values).to_json(),
+                "rationale": panel.rationales.get((e, q), ""),
+            }

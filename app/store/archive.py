@@ -1,15 +1,20 @@
 """A study's rows, out of one database and into another."""
 
+import time
 from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import DateTime, LargeBinary, Table, insert, select
 
-from app.store.engine import Db
+from app.store.engine import Db, turn_to_write
 from app.store.tables import Base
 
 Rows = dict[str, list[dict[str, Any]]]
+
+ROWS_AT_ONCE = 5_000
 
 # These belong to a server, not to a study. Every other table is archived, so a new one cannot be
 # forgotten.
@@ -49,20 +54,46 @@ def dump_study(db: Db, study_id: int) -> Rows:
     return rows
 
 
+@contextmanager
+def part_of_import(db: Db, rows: int) -> Iterator[None]:
+    """SQLite has one writer at a time, so an import in one transaction would hold up every save."""
+    with turn_to_write(db):
+        yield
+        db.commit()
+    if rows >= ROWS_AT_ONCE:
+        # Writers in other workers try again this often.
+        time.sleep(0.1)
+
+
 def load_study(db: Db, rows: Rows) -> int:
-    """Insert the rows under new ids, and return the study's. No row can point outside the study."""
-    new_ids: dict[str, dict[int, int]] = {}
-    for table in STUDY_TABLES:
-        records = [_restored(table, row, new_ids) for row in rows[table.name]]
-        new_ids[table.name] = {}
-        if records and "id" in table.c:
-            inserting = insert(table).returning(table.c.id, sort_by_parameter_order=True)
-            old = (row["id"] for row in rows[table.name])
-            new_ids[table.name] = dict(zip(old, db.scalars(inserting, records), strict=True))
-        elif records:
-            db.execute(insert(table), records)
-    [study_id] = new_ids["studies"].values()
+    """Insert the study's own row, and return its new id."""
+    table = Base.metadata.tables["studies"]
+    [row] = rows["studies"]
+    study_id: int = db.execute(
+        insert(table).returning(table.c.id), _restored(table, row, {})
+    ).scalar_one()
     return study_id
+
+
+def load_contents(db: Db, rows: Rows, study_id: int) -> None:
+    """Insert the other rows under new ids, and commit them in parts. None can point outside the
+    study."""
+    new_ids: dict[str, dict[int, int]] = {"studies": {rows["studies"][0]["id"]: study_id}}
+    for table in STUDY_TABLES:
+        if table.name == "studies":
+            continue
+        ids = new_ids[table.name] = {}
+        for start in range(0, len(rows[table.name]), ROWS_AT_ONCE):
+            part = rows[table.name][start : start + ROWS_AT_ONCE]
+            records = [_restored(table, row, new_ids) for row in part]
+            with part_of_import(db, len(part)):
+                if "id" in table.c:
+                    inserting = insert(table).returning(table.c.id, sort_by_parameter_order=True)
+                    ids.update(
+                        zip((r["id"] for r in part), db.scalars(inserting, records), strict=True)
+                    )
+                else:
+                    db.execute(insert(table), records)
 
 
 def _restored(

@@ -11,7 +11,14 @@ from app.domain.errors import NotFound, Refused
 from app.domain.forms import Fields
 from app.domain.limits import MAX_NAME
 from app.domain.people import AccountRole
-from app.formats.archive import SUFFIX, Rows, read_archive
+from app.formats.archive import (
+    SUFFIX,
+    ArchiveSummary,
+    Rows,
+    read_archive,
+    read_archive_summary,
+    summarise_archive,
+)
 from app.formats.isolation import read_isolated
 from app.formats.templates import TEMPLATES
 from app.formats.upload import UNDERSTOOD, Upload, read_upload
@@ -62,13 +69,12 @@ def _import(
     entries = dict(sent.entries)
     try:
         read = _read(sent, account, staff)
-        preview |= _preview(read)
+        shown = summarise_archive(read) if isinstance(read, dict) else read
+        preview |= _preview(shown)
         title = (
-            read["studies"][0]["title"]
-            if isinstance(read, dict)
-            else PurePath(sent.files[0][0]).stem
+            shown.title if isinstance(shown, ArchiveSummary) else PurePath(sent.files[0][0]).stem
         )
-        if "confirm" not in entries:
+        if "confirm" not in entries or isinstance(read, ArchiveSummary):
             return fragment(
                 request,
                 "analyst/import_preview.html",
@@ -90,9 +96,11 @@ def _import(
     return leave_upload(request, url, notice)
 
 
-def _read(sent: Files, account: Account, staff: Staff | None) -> Upload | Rows:
+def _read(sent: Files, account: Account, staff: Staff | None) -> Upload | Rows | ArchiveSummary:
     if len(sent.files) == 1 and sent.files[0][0].lower().endswith(SUFFIX):
-        return read_isolated(sent.names, read_archive, *sent.files[0])
+        if "confirm" in sent.entries:
+            return read_isolated(sent.names, read_archive, *sent.files[0])
+        return read_isolated(sent.names, read_archive_summary, *sent.files[0])
     upload = read_isolated(sent.names, read_upload, sent.files)
     if staff is None and upload.experts is not None:
         raise Refused("This is a list of experts. Open a study, and import it on the Panel page.")
@@ -101,9 +109,9 @@ def _read(sent: Files, account: Account, staff: Staff | None) -> Upload | Rows:
     return upload
 
 
-def _preview(read: Upload | Rows) -> dict[str, Any]:
-    if isinstance(read, dict):
-        return {"archive": {name: len(rows) for name, rows in read.items()}}
+def _preview(read: Upload | ArchiveSummary) -> dict[str, Any]:
+    if isinstance(read, ArchiveSummary):
+        return {"archive": read.counts}
     if read.panel is None:
         return {"upload": read}
     places = np.argwhere(~np.isnan(read.panel.quantiles).any(axis=2))
