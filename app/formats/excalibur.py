@@ -1,11 +1,10 @@
 """Excalibur's pair of files: .dtt for the answers and .rls for the realizations."""
 
 import math
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, pairwise
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,10 +25,13 @@ from app.formats.excalibur_lines import (
     read_levels,
     read_realization,
 )
+from app.formats.excalibur_text import broken_up, hides_scale, one_line, plain_id, short_ids
 from app.formats.text import decode_together
 from app.services.scoring_settings import listed
 
 _EXPERT_ID, _QUESTION_ID, _TEXT = 8, 14, 173
+# Columns, from 0.
+_DTT_SCALE, _RLS_VALUE = 35, 21
 
 
 def read_excalibur(dtt: bytes, rls: bytes, name: str = "study.dtt") -> Panel:
@@ -69,8 +71,27 @@ def read_excalibur(dtt: bytes, rls: bytes, name: str = "study.dtt") -> Panel:
 
 def write_excalibur(panel: Panel) -> tuple[bytes, bytes]:
     """The .dtt and .rls files. Numbers keep every digit; units and hard limits have no place."""
-    experts = short_ids(panel.experts, _EXPERT_ID)
-    keys = short_ids([question.key for question in panel.questions], _QUESTION_ID)
+    for break_words in (False, True):
+        dtt, rls, scale_column = _lines(panel, break_words)
+        # Names and text stay whole unless too many of them would mislead Anduryl.
+        if all(
+            2 * sum(hides_scale(line, column) for line in lines) < len(lines)
+            for lines, column in ((dtt, _DTT_SCALE), (rls, scale_column))
+        ):
+            break
+    return _file(dtt), _file(rls)
+
+
+def _lines(panel: Panel, break_words: bool) -> tuple[list[str], list[str], int]:
+    """The lines of each file, and the column of the scale in the .rls."""
+
+    def ids(names: Sequence[str], width: int) -> list[str]:
+        if break_words:
+            names = [broken_up(plain_id(name), "uni", "log") for name in names]
+        return short_ids(names, width)
+
+    experts = ids(panel.experts, _EXPERT_ID)
+    keys = ids([question.key for question in panel.questions], _QUESTION_ID)
     labels = [f"{number:5d}{key:>15}" for number, key in enumerate(keys, 1)]
     scales = ["LOG" if question.quantity.log else "UNI" for question in panel.questions]
 
@@ -88,27 +109,11 @@ def write_excalibur(panel: Panel) -> tuple[bytes, bytes]:
     for q, key, label, truth, scale in zip(
         panel.questions, keys, labels, truths, scales, strict=True
     ):
-        text = _western(q.text or (q.key if key != q.key else ""))[:_TEXT]
-        rls.append(f"{label} {truth:>{width}} {scale} {text}")
-    return _file(dtt), _file(rls)
-
-
-def short_ids(names: Sequence[str], width: int) -> list[str]:
-    """Ids of at most `width` characters that differ even without case. A name that fits stays."""
-    plain = [_western(name) for name in names]
-    taken: dict[str, int] = {}
-    for i, name in enumerate(names):
-        if name == plain[i] and 0 < len(name) <= width:
-            taken.setdefault(name.casefold(), i)
-    numbers = count(2)
-    ids = []
-    for i, name in enumerate(plain):
-        short = name[:width].strip() or "~"
-        while taken.setdefault(short.casefold(), i) != i:
-            suffix = f"~{next(numbers)}"
-            short = name[: width - len(suffix)].strip() + suffix
-        ids.append(short)
-    return ids
+        text = one_line(q.text or (q.key if key != q.key else ""))
+        if break_words:
+            text = broken_up(text, "uni" if q.quantity.log else "log")
+        rls.append(f"{label} {truth:>{width}} {scale} {text[:_TEXT]}")
+    return dtt, rls, _RLS_VALUE + width + 1
 
 
 def _read_entries(
@@ -274,23 +279,15 @@ def _loose(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def _western(text: str) -> str:
-    """One line in Excalibur's code page, with other accents dropped (ř becomes r)."""
-    letters = (
-        letter.encode("cp1252", "ignore")
-        or unicodedata.normalize("NFKD", letter)[0].encode("cp1252", "replace")
-        for letter in unicodedata.normalize("NFC", " ".join(text.split()))
-        if letter.isprintable()
-    )
-    return b"".join(letters).decode("cp1252").strip()
-
-
 def _written(value: float | None) -> str:
     """Excalibur's 1.50000E+0001, with more digits where the value needs them."""
     if value is None or math.isnan(value):
         value = MISSING[0]
-    elif value in MISSING:
+    # Anduryl takes all from -1000 to -990 as missing. The round ends at least can step outside.
+    elif value in (*MISSING, -990):
         value = math.nextafter(value, 0)
+    elif value == -1000:
+        value = math.nextafter(value, -math.inf)
     return np.format_float_scientific(value, min_digits=5, exp_digits=4).upper()
 
 

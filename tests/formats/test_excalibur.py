@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from app.domain.errors import Refused
-from app.formats.excalibur import read_excalibur, short_ids, write_excalibur
+from app.formats.excalibur import read_excalibur, write_excalibur
+from app.formats.excalibur_text import short_ids
 from tests.reference import DATA, needs_data
 from tests.stats.classical_panels import SKIP, panel_of
 
@@ -145,7 +146,7 @@ def test_export_has_excaliburs_columns():
 @quick
 @given(
     st.lists(
-        st.floats(-1e100, 1e100).filter(lambda x: not -1000 < x < -999), min_size=4, max_size=4
+        st.floats(-1e100, 1e100).filter(lambda x: not -1000 <= x <= -990), min_size=4, max_size=4
     ),
     st.text(max_size=20),
 )
@@ -172,6 +173,12 @@ def test_short_ids_never_collide(names):
 
 def test_a_name_that_fits_is_kept():
     assert short_ids(["Expert A1", "Expert A", "Třeboň"], 8) == ["Expert~2", "Expert A", "Trebon"]
+    assert short_ids(["Wałęsa", "Strauß", "Kjær", "Yılmaz"], 8) == [
+        "Walesa",
+        "Strauss",
+        "Kjaer",
+        "Yilmaz",
+    ]
 
 
 @needs_data
