@@ -1,10 +1,10 @@
 """A study's rows, out of one database and into another."""
 
-import time
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from time import sleep
 from typing import Any
 
 from sqlalchemy import DateTime, LargeBinary, Table, insert, select
@@ -62,7 +62,7 @@ def part_of_import(db: Db, rows: int) -> Iterator[None]:
         db.commit()
     if rows >= ROWS_AT_ONCE:
         # Writers in other workers try again this often.
-        time.sleep(0.1)
+        sleep(0.1)
 
 
 def load_study(db: Db, rows: Rows) -> int:

@@ -136,6 +136,12 @@ def test_a_percent_sign_that_is_only_a_label_does_not_multiply():
     assert read_answers("a", data).quantiles.tolist() == [[[7, 12, 30]]]
 
 
+@pytest.mark.parametrize("unit", ["per 1000", "cases", "adolescents"])
+def test_a_percent_sign_beside_another_unit_is_asked_about(unit):
+    with pytest.raises(Refused, match=r"row 2: “0\.5%” could mean 0\.5 or 0\.005"):
+        read_answers("a", f"expert,question,unit,q5,q95\nA,x,{unit},0.5%,2%".encode())
+
+
 def test_an_unclear_mix_of_percent_signs_is_refused():
     with pytest.raises(Refused, match=r"row 2: 80% could mean 80 or 0\.8"):
         read_answers("a", b"expert,question,q5,q50,q95\nA,x,80%,1.5,2")

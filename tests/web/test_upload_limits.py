@@ -1,0 +1,148 @@
+"""One file must not stop a session."""
+
+import ast
+import re
+import threading
+from pathlib import Path
+
+import pytest
+from fastapi.routing import iter_route_contexts
+from sqlalchemy import select
+
+from app.domain.errors import Refused
+from app.formats import archive, isolation
+from app.formats.archive import read_archive, write_archive
+from app.services import importing
+from app.store.tables import Study as StoredStudy
+from tests.cast import JSON, PERCENT, Study, text_of
+from tests.networks import umbrella
+from tests.series import add_series
+
+APP = Path(isolation.__file__).parents[1]
+REPEATED_CELL = (Path(__file__).parents[1] / "cases/limits/repeated_cell.ods").read_bytes()
+ANSWERS = b"expert,question,q5,q95\n" + b"".join(b"E%d,rate,1,2\n" % n for n in range(5))
+# These store a file as it is.
+UNPARSED = re.compile(r"/evidence\b")
+
+
+def takes_files(dependant):
+    return any(d.call.__name__ == "_read_files" or takes_files(d) for d in dependant.dependencies)
+
+
+@pytest.fixture
+def formats_called():
+    """The functions of app/formats that run in this process's new threads."""
+    called = set()
+
+    def note(frame, event, _):
+        module = frame.f_globals.get("__name__", "")
+        if event == "call" and module.startswith("app.formats.") and module != isolation.__name__:
+            called.add(f"{module}.{frame.f_code.co_name}")
+
+    def start():
+        threading.setprofile(note)
+        return called
+
+    yield start
+    threading.setprofile(None)
+
+
+@pytest.mark.engines("sqlite")
+def test_no_route_parses_an_upload_in_the_serving_process(app, study, formats_called):
+    series = add_series(study, {2020: study.add(**PERCENT)}, {2000 + n: 10 + n for n in range(8)})
+    ids = {
+        "study_id": study.id,
+        "question_id": study.add_dependence_seed(),
+        "network_id": umbrella(study).url.rsplit("/", 1)[1],
+        "series_id": series.rsplit("/", 1)[1],
+    }
+    paths = [
+        route.path
+        for route in iter_route_contexts(app.routes)
+        if takes_files(route.dependant) and not UNPARSED.search(route.path)
+    ]
+    assert len(paths) >= 7
+    called = formats_called()
+    for path in paths:
+        url = re.sub(r"{(\w+):id}", lambda found: ids[found[1]], path)
+        name = "bomb.net" if url.endswith("networks/import") else "bomb.ods"
+        files, entries = [("files", (name, REPEATED_CELL))], {"target": "Rain = Yes"}
+        said = text_of(study.client.post(url, files=files, data=entries))
+        assert re.search(r"bomb\.(ods spans more than the limit|net is not a text)", said), url
+    assert not called
+
+
+def test_no_route_or_command_calls_a_reader_itself():
+    direct = []
+    for path in [*APP.glob("web/**/*.py"), *APP.glob("cli/*.py")]:
+        nodes = list(ast.walk(ast.parse(path.read_text())))
+        readers = {
+            name.asname or name.name
+            for node in nodes
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("app.formats")
+            for name in node.names
+            if name.name.startswith(("read_", "decode")) and name.name != "read_isolated"
+        }
+        calls = [node.func for node in nodes if isinstance(node, ast.Call)]
+        direct += [(path.name, f.id) for f in calls if getattr(f, "id", "") in readers]
+    assert not direct
+
+
+@pytest.mark.parametrize(("limit", "junk"), [("RECORDS", {}), ("VALUES", 0)])
+def test_an_archive_is_counted_before_it_is_parsed(monkeypatch, limit, junk):
+    monkeypatch.setattr(archive, f"MAX_ARCHIVE_{limit}", 1000)
+    rows = {"studies": [{"title": "Invented"}]}
+    assert read_archive("a", write_archive(rows | {"answers": [junk] * 990}))
+    with pytest.raises(Refused, match="more than the limit of 1,000"):
+        read_archive("a", write_archive(rows | {"answers": [junk] * 1001}))
+
+
+@pytest.mark.parametrize(
+    "rows", [{"studies": [{"title": 5}]}, {"studies": [{"title": ""}], "x": 1}]
+)
+def test_an_archive_of_another_shape_is_refused(rows):
+    with pytest.raises(Refused, match="is damaged"):
+        read_archive("a", write_archive(rows))
+
+
+def titles(app):
+    with app.state.site.database() as other:
+        return list(other.scalars(select(StoredStudy.title).order_by(StoredStudy.id)))
+
+
+def test_a_large_import_is_stored_in_parts_and_says_so_meanwhile(app, owner, monkeypatch):
+    monkeypatch.setattr(importing, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("app.store.archive.ROWS_AT_ONCE", 2)
+    seen = []
+    monkeypatch.setattr("app.store.archive.sleep", lambda _: seen.append(titles(app)[-1]))
+    first = Study.imported(owner, ("a.csv", ANSWERS), title="One")
+    assert seen == ["Unfinished import: One"] * 2
+    second = Study.imported(owner, ("a.calibrant", first.get("/archive").content), title="Two")
+    assert seen[-1] == "Unfinished import: Two"
+    assert titles(app) == ["One", "Two"]
+    assert len(first.counted()) == len(second.counted()) == 5
+
+
+def test_an_import_that_fails_part_way_leaves_nothing(app, owner):
+    content = Study.imported(owner, ("a.csv", ANSWERS), title="One").get("/archive").content
+    rows = read_archive("a", content)
+    rows["answers"][-1]["expert_id"] = 999
+    files = [("files", ("a.calibrant", write_archive(rows)))]
+    assert "is incomplete" in owner.post("/import", files=files, data={"confirm": "yes"}).text
+    assert titles(app) == ["One"]
+
+
+@pytest.mark.engines("sqlite")
+def test_what_is_too_large_is_told_the_limit(owner):
+    files = [("files", ("a.csv", bytes(55_000_000)))]
+    limit = "That upload is larger than the limit of 50 MB."
+    page = owner.post("/import", files=files)
+    assert page.status_code == 413
+    assert "<h1>Too large</h1>" in page.text
+    assert limit in page.text
+    assert "default-src" in page.headers["content-security-policy"]
+    assert text_of(owner.post("/import", files=files, headers={"HX-Request": "true"})) == limit
+    assert owner.post("/import", files=files, headers=JSON).json() == {"message": limit}
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    for body in (b"x" * 600_000, iter([b"x" * 600_000])):
+        assert "limit of 500 KB" in owner.post("/studies/new", content=body, headers=form).text
