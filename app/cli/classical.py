@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 from app.domain.errors import Refused
-from app.domain.numbers import parse_number
+from app.domain.numbers import parse_share
 
 if TYPE_CHECKING:
     from app.domain.panel import Panel
@@ -178,7 +178,7 @@ def _user_weights(pairs: Iterable[str]) -> dict[str, float]:
             raise Refused(f"Write a user weight as NAME=WEIGHT, not “{pair}”.")
         if name in weights:
             raise Refused(f"“{name}” is given two weights.")
-        weights[name] = parse_number(weight) / (100 if "%" in weight else 1)
+        weights[name] = parse_share(weight)
     return weights
 
 
