@@ -1,4 +1,4 @@
-"""Time our fits beside Nelder-Mead over scipy.stats, on real answers, the default curve, and a pool.
+"""Time our fits beside Nelder-Mead over scipy.stats, the default curve, and a large pool.
 
 Run from the repository's root: python benchmarks/fitting.py. It fails if a target is missed.
 
@@ -151,7 +151,9 @@ def main() -> int:
         answers = np.array([[float(row[c]) for c in columns] for row in csv.DictReader(file)])
     limits = {"lower": LOWER, "upper": UPPER}
     met = [
-        compare("Beta", answers, lambda x, p: [fit_points(x, p, **limits, family="beta")], ["beta"]),
+        compare(
+            "Beta", answers, lambda x, p: [fit_points(x, p, **limits, family="beta")], ["beta"]
+        ),
         compare("Ten families", answers, partial(fit_all, **limits), list(FAMILIES)),
         time_defaults(),
     ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.domain.numbers import percent, rounded
+from app.domain.numbers import exact, percent, rounded
 from app.domain.quantity import Quantity
 from app.stats.distributions import Distribution
 from app.stats.points import QUANTILE_MISS, Points
@@ -11,9 +11,13 @@ from app.stats.points import QUANTILE_MISS, Points
 def describe(curve: Distribution, quantity: Quantity, lead: str = "You think") -> tuple[str, ...]:
     values = curve.ppf(np.array([0.1, 0.5, 0.9])).tolist()
     low, middle, high = (quantity.label(text) for text in quantity.rounded(values))
+    sides = [f"below {low}", f"above {high}"]
+    # A quantile on a limit, as in 0, 0, 5, would otherwise be said back as "below 2.33e-06".
+    for side, (limit, value) in enumerate(zip(quantity.support, values[::2], strict=True)):
+        if not quantity.log and abs(value - limit) < abs(values[1] - limit) / 1000:
+            sides[side] = f"at or very near {quantity.label(exact(limit))}"
     return (
-        f"{lead} there is a 1 in 10 chance that it is below {low}.",
-        f"{lead} there is a 1 in 10 chance that it is above {high}.",
+        *(f"{lead} there is a 1 in 10 chance that it is {side}." for side in sides),
         f"{lead} it is as likely to be above {middle} as below.",
     )
 

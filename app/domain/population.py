@@ -88,9 +88,7 @@ def _percent(text: str) -> float:
         raise Refused("Enter a percentage from 0 to 100.")
     if 0 < value <= 1 and not has_percent(text):
         small, large = exact(value), exact(100 * value)
-        raise Ambiguous(
-            f"“{text[:40]}” could mean {small}% or {large}%. Type it with its % sign."
-        )
+        raise Ambiguous(f"“{text[:40]}” could mean {small}% or {large}%. Type it with its % sign.")
     return value / 100
 
 

@@ -183,7 +183,7 @@ class QuestionPools:
             f"{in_words(fit)}. It differs from the linear pool of the fits by at most "
             f"{rounded(fit.misfit * 100, 2)} percentage points."
         )
-        poor = f" That is a poor fit, so prefer the pool itself: it {self.family_miss}."
+        poor = f" It {self.family_miss}. That is a poor fit: prefer the pool itself."
         return text + poor * bool(self.family_miss)
 
 

@@ -22,6 +22,7 @@ _BEND = 0.25
 # A quantile on a limit is drawn this share of the way to its neighbour.
 _OFF_LIMIT = 0.01
 _LARGEST = 1e300
+_SWEEPS = 12
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
 
 
@@ -165,12 +166,19 @@ class SmoothBins(Smooth):
     def cubic(self) -> Cubic:
         values, p = self.points.values, np.array(self.points.probabilities)
         edges = self._scaled(np.array(values))
-        secants = np.diff(p) / np.diff(edges)
-        # Up to 1.5 times a bin's mean height, its density is a mixture of three betas: see `parts`.
-        inner = np.minimum(harmonic_slopes(secants), 1.5 * np.minimum(secants[:-1], secants[1:]))
-        first = secants[0] if values[0] <= self.lower else 0.0
-        last = secants[-1] if values[-1] >= self.upper else 0.0
-        return Cubic(edges, p, np.concatenate([[first], inner, [last]]))
+        widths = np.diff(edges)
+        heights = np.diff(p) / widths
+        slopes = np.zeros(len(edges))
+        slopes[[0, -1]] = heights[[0, -1]] * [values[0] <= self.lower, values[-1] >= self.upper]
+        # Towards the spline that bends least, which has the fewest false peaks. At each edge the
+        # density stays from 1 to 1.5 times the lower bin's, so that `parts` are never negative.
+        lowest = np.minimum(heights[:-1], heights[1:])
+        left = widths[1:] / (widths[:-1] + widths[1:])
+        level = 1.5 * (left * heights[:-1] + (1 - left) * heights[1:])
+        for _ in range(_SWEEPS):
+            smoothest = level - (left * slopes[:-2] + (1 - left) * slopes[2:]) / 2
+            slopes[1:-1] = np.minimum(np.maximum(smoothest, lowest), 1.5 * lowest)
+        return Cubic(edges, p, slopes)
 
     @property
     def parts(self) -> Floats:

@@ -12,8 +12,9 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from scipy import integrate, stats
+from scipy import integrate, signal, stats
 
+from app.domain.feedback import describe
 from app.domain.formulas import formulas
 from app.domain.parameters import in_words, parameters_cell
 from app.domain.quantity import Quantity
@@ -211,6 +212,16 @@ def test_two_camps_of_chips_give_two_peaks_and_nothing_between():
     # Each lone bin is a Beta(2, 2), whose peak is 1.5 times its mean height.
     assert curve.pdf([15, 50, 85]) == pytest.approx([0.075, 0, 0.075])
     assert curve.ppf([0, 0.25, 0.5, 1]) == pytest.approx([10, 15, 50, 90])
+
+
+def test_each_camp_of_chips_has_one_peak():
+    density = chips(0, 4, 5, 1, 0, 0, 0, 2, 8, 0).curve(PERCENT).pdf(np.linspace(0, 100, 401))
+    assert len(signal.find_peaks(density, prominence=0.02 * density.max())[0]) == 2
+
+
+def test_a_quantile_on_a_limit_is_said_back_in_plain_words():
+    first = describe(curve_of((0, 0, 5), COUNT), COUNT)[0]
+    assert first == "You think there is a 1 in 10 chance that it is at or very near 0."
 
 
 def test_a_heavy_last_bin_is_not_piled_against_the_limit():

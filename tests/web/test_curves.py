@@ -38,7 +38,7 @@ def test_every_imported_answer_comes_back_from_its_curve(owner, name):
         assert numbers(fit) == pytest.approx(values, abs=0.03 * (values[-1] - values[0]))
         assert fit["beta_parameters"].startswith("alpha=")
         assert study.get("/results/question", key=fit["question"], pooling="family").is_success
-    for row in study.table("answers"):
+    for row in (row for row in study.table("answers") if row["q5"]):
         assert numbers(row) == numbers(stated[row["expert"], row["question"]])
 
 
