@@ -1,5 +1,6 @@
 """A panel's answers as quantiles: what files hold and what analyses read."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from app.domain.numbers import exact
 from app.domain.quantity import Quantity
+from app.stats.ties import parted
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,21 @@ class Panel:
     quantiles: NDArray[np.float64]
     rationales: Mapping[tuple[int, int], str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+
+    def parted_quantiles(self) -> NDArray[np.float64]:
+        """A copy of the quantiles as they are scored: with their ties parted."""
+        quantiles = np.array(self.quantiles, dtype=float)
+        steps = np.diff(quantiles)
+        lows, highs = np.fmin.reduce(quantiles[..., 0]), np.fmax.reduce(quantiles[..., -1])
+        for e, q in np.argwhere((steps == 0).any(axis=2) & (steps >= 0).all(axis=2)).tolist():
+            quantity, truth = self.questions[q].quantity, self.questions[q].realization
+            ends = float(lows[q]), float(highs[q])
+            # If everyone gave one value, a score must still not depend on where the unit's 0 is.
+            if ends[0] == ends[1] and truth is not None and math.isfinite(truth):
+                ends = min(truth, ends[0]), max(truth, ends[0])
+            values = quantiles[e, q].tolist()
+            quantiles[e, q] = parted(values, self.levels, quantity.support, quantity.log, ends)
+        return quantiles
 
 
 def level_column(level: float) -> str:

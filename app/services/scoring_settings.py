@@ -9,10 +9,9 @@ import numpy as np
 
 from app.domain.errors import Refused
 from app.domain.panel import Panel
-from app.stats.classical.answers import Answers, Floats, Mask, on_ranges
+from app.stats.classical.answers import Answers, Mask, on_ranges
 from app.stats.classical.scores import ROUNDING, Rules
 from app.stats.classical.weights import Weighting
-from app.stats.ties import parted
 
 SCHEMES = ("equal", "user", "global_no_cutoff", "global", "item")
 
@@ -89,32 +88,18 @@ def prepare(panel: Panel, settings: Settings) -> Answers:
     if (wrong := np.flatnonzero(log & (realizations <= 0))).size:
         key = panel.questions[wrong[0]].key
         raise Refused(f"The realization of “{key}” must be above 0 on a log scale.")
-    ties = _part_ties(panel, quantiles, realizations)
+    equal = quantiles == realizations
+    lowest_tied = equal & (equal.sum(axis=0) > 1) & (equal.cumsum(axis=0) == 1)
+    if (quantiles[1:] == quantiles[:-1]).any():
+        apart = panel.parted_quantiles().transpose(2, 0, 1)
+        np.copyto(quantiles, apart, where=~np.isnan(quantiles))
     quantiles[:, [name in settings.experts_out for name in panel.experts]] = np.nan
     np.log(quantiles, out=quantiles, where=log)
     np.log(realizations, out=realizations, where=log)
     # A realization equal to tied values falls between them, so the lowest must lie just below it.
-    for place in ties:
-        truth = realizations[place[2]]
-        below = truth - max(4 * ROUNDING * abs(truth), 1e-200)
-        quantiles[place] = np.minimum(quantiles[place], below)
+    below = realizations - np.maximum(4 * ROUNDING * np.abs(realizations), 1e-200)
+    np.minimum(quantiles, below, out=quantiles, where=lowest_tied)
     return on_ranges(np.array(panel.levels), quantiles, realizations, settings.overshoot)
-
-
-def _part_ties(panel: Panel, quantiles: Floats, realizations: Floats) -> list[tuple[int, int, int]]:
-    """Part them in `quantiles[level, expert, question]`. Returns the place of the lowest of each
-    tie that equals its realization."""
-    ends = np.fmin.reduce(quantiles[0]).tolist(), np.fmax.reduce(quantiles[-1]).tolist()
-    met = []
-    for e, q in np.argwhere((quantiles[1:] == quantiles[:-1]).any(axis=0)).tolist():
-        values, quantity = quantiles[:, e, q].tolist(), panel.questions[q].quantity
-        everyone = ends[0][q], ends[1][q]
-        if everyone[0] == everyone[1] and not math.isnan(truth := float(realizations[q])):
-            everyone = min(truth, everyone[0]), max(truth, everyone[0])
-        quantiles[:, e, q] = parted(values, panel.levels, quantity.support, quantity.log, everyone)
-        if values.count(realizations[q]) > 1:
-            met.append((values.index(realizations[q]), e, q))
-    return met
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
