@@ -6,7 +6,6 @@ from typing import Any
 
 from app.domain.analyses import AnalysisKind, AnalysisState
 from app.domain.errors import Refused
-from app.domain.forms import Entries
 from app.domain.record import Record
 from app.domain.table import Table
 from app.services import analyses, runs
@@ -30,10 +29,6 @@ class Shown:
     csv: str = ""
 
 
-def _everything(_db: Db, _study: Study, job: runs.Job) -> object:
-    return [job.model, job.record.fingerprint]
-
-
 @dataclass(frozen=True)
 class RunKind:
     """`work` is a module's own function, since another process imports it. `current` takes a
@@ -50,7 +45,7 @@ class RunKind:
     work: runs.Work
     current: Callable[[Db, Study, Json], Json | None]
     show: Callable[[runs.Outcome], Iterable[Shown]]
-    inputs: Callable[[Db, Study, runs.Job], object] = _everything
+    inputs: Callable[[Db, Study, runs.Job], object]
     uses_answers: bool = True
 
 
@@ -71,15 +66,13 @@ def start_run(
     kind: RunKind,
     name: str,
     options: Json,
-    settings: AnalysisSettings | Entries,
+    settings: AnalysisSettings,
     database_url: str,
 ) -> Analysis:
     """Store the model, the answers and the `settings`, and start the work. `options` say
     which model it is, by no database id, and hold any `random_seed`."""
     analyses.check_room(db)
     model = kind.current(db, staff.study, options)
-    if not isinstance(settings, AnalysisSettings):
-        settings = read_settings(settings)
     chosen = settings if kind.uses_answers else AnalysisSettings()
     job = runs.Job(_answers_for(kind, record_for(db, staff)), chosen, options, model or {})
     analysis = analyses.store(

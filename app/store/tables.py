@@ -419,7 +419,7 @@ class Event(Base):
 class Analysis(Base):
     """A result with all that made it. Experts appear in it under their aliases.
 
-    `fingerprint` is a hash of `inputs`, which tells when the study has moved on. A run in progress
+    `fingerprint` is a hash of what it rests on, to tell when that has changed. A run in progress
     counts `done` up to `total` and renews `alive_at`.
     """
 
