@@ -2,7 +2,6 @@
 
 import ast
 import re
-import threading
 from pathlib import Path
 
 import pytest
@@ -29,26 +28,12 @@ def takes_files(dependant):
     return any(d.call.__name__ == "_read_files" or takes_files(d) for d in dependant.dependencies)
 
 
-@pytest.fixture
-def formats_called():
-    """The functions of app/formats that run in this process's new threads."""
-    called = set()
-
-    def note(frame, event, _):
-        module = frame.f_globals.get("__name__", "")
-        if event == "call" and module.startswith("app.formats.") and module != isolation.__name__:
-            called.add(f"{module}.{frame.f_code.co_name}")
-
-    def start():
-        threading.setprofile(note)
-        return called
-
-    yield start
-    threading.setprofile(None)
+def parsed_here(*_, **__):
+    raise AssertionError("An upload was opened in the serving process.")
 
 
 @pytest.mark.engines("sqlite")
-def test_no_route_parses_an_upload_in_the_serving_process(app, study, formats_called):
+def test_no_route_parses_an_upload_in_the_serving_process(app, study, monkeypatch):
     series = add_series(study, {2020: study.add(**PERCENT)}, {2000 + n: 10 + n for n in range(8)})
     ids = {
         "study_id": study.id,
@@ -62,14 +47,15 @@ def test_no_route_parses_an_upload_in_the_serving_process(app, study, formats_ca
         if takes_files(route.dependant) and not UNPARSED.search(route.path)
     ]
     assert len(paths) >= 7
-    called = formats_called()
+    # Every reader starts with one of these. A child process has its own.
+    monkeypatch.setattr("zipfile.ZipFile", parsed_here)
+    monkeypatch.setattr("chardet.detect", parsed_here)
     for path in paths:
         url = re.sub(r"{(\w+):id}", lambda found: ids[found[1]], path)
         name = "bomb.net" if url.endswith("networks/import") else "bomb.ods"
         files, entries = [("files", (name, REPEATED_CELL))], {"target": "Rain = Yes"}
         said = text_of(study.client.post(url, files=files, data=entries))
         assert re.search(r"bomb\.(ods spans more than the limit|net is not a text)", said), url
-    assert not called
 
 
 def test_no_route_or_command_calls_a_reader_itself():
