@@ -74,10 +74,14 @@ def check_extent(
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
         (cells, MAX_CELLS, "cells"),
-        (characters, MAX_CHARACTERS, "characters of text"),
     ):
         if count > limit:
             raise Refused(
                 f"{source} spans more than the limit of {limit:,} {what}. "
                 "Delete what lies outside the table, or split the table."
             )
+    if characters > MAX_CHARACTERS:
+        raise Refused(
+            f"{source} spans more than the limit of {MAX_CHARACTERS:,} characters. A text counts "
+            "for every cell that repeats it, so keep a long one in a single row."
+        )

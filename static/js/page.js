@@ -33,7 +33,7 @@ function checkFileSizes({ target }) {
   target.form.querySelector("[data-too-large]")?.remove();
   if (size <= most) return;
   const subject = files.length > 1 ? "Together, these files are" : `${files[0].name} is`;
-  const message = `${subject} too large: ${Math.ceil(size / 1e5) / 10} MB. The limit is ${most / 1e6} MB.`;
+  const message = `${subject} too large: ${Math.ceil(size / 1e5) / 10}\u00a0MB. The limit is ${most / 1e6}\u00a0MB.`;
   target.setCustomValidity(message);
   const shown = Object.assign(document.createElement("p"), { className: "field-problem", role: "alert" });
   shown.toggleAttribute("data-too-large");
