@@ -76,7 +76,8 @@ class DependenceResults:
     def notes(self) -> list[str]:
         unknown = [s.key for s in self.record.of_method("dependence_seed") if not s.reference]
         unscored = f"Dependence seeds with no reference yet are not scored: {listed(unknown)}."
-        return [*[unscored] * bool(unknown), *self.missing_pools.values()]
+        missing = self.missing_pools.values()
+        return [*[unscored] * bool(unknown), *missing, *lost_targets(self.record)]
 
     @property
     def usual_pool(self) -> str:
@@ -99,6 +100,18 @@ class DependenceResults:
 def has_dependence(record: Record) -> bool:
     asked = [*record.of_method("dependence"), *record.of_method("dependence_seed")]
     return any(question.answers for question in asked)
+
+
+def lost_targets(record: Record) -> list[str]:
+    """A note on each name that pairs were frozen from, and that no target has now."""
+    keys = {"", *(question.key for question in record.questions)}
+    frozen = (m for pair in record.of_method("dependence") for m in marginals(pair.prompt))
+    return [
+        f"“{source}” is no longer a target, so the numbers frozen from it are a quantity of their "
+        "own. If it goes by another short name, change that back to restore the link."
+        for source in dict.fromkeys(marginal.source for marginal in frozen)
+        if source not in keys
+    ]
 
 
 def reference_copula(seed: OtherQuestion) -> Copula:

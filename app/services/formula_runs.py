@@ -18,7 +18,7 @@ from app.domain.record import OtherQuestion, Record
 from app.domain.simulations import Simulations
 from app.domain.table import Cell, Table
 from app.services.bench import Bench
-from app.services.dependence import COPULA_LABELS, analyse_dependence
+from app.services.dependence import COPULA_LABELS, analyse_dependence, lost_targets
 from app.services.fingerprints import answers_used
 from app.services.formula_draws import EDGE, Luck, simulate
 from app.services.information import information_outcome
@@ -158,6 +158,7 @@ def _joint(job: Job, keys: Sequence[str], luck: Luck) -> tuple[Joint | None, lis
     """The joint sample of the pairs that link these questions, if any do, and notes."""
     used, ignored = _pairs_used(job, keys)
     notes = [f"The dependence in {listed(ignored)} is ignored, as you chose."] if ignored else []
+    notes += lost_targets(job.record) if len(keys) > 1 else []
     if not used:
         return None, notes
     results = analyse_dependence(job.record, job.settings)

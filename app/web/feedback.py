@@ -67,8 +67,7 @@ def _dependence(
     copula = meeting(family, stated)
     sentences = [
         f"Of 100 futures where {x.name} is above {x.thresholds[u]}, {y.name} is above "
-        f"{y.thresholds[v]} in about {out_of_100(round(drawn, 5))}. "
-        f"You said {100 * chance:.6g}; no connection would give {100 * (1 - v):.0f}."
+        f"{y.thresholds[v]} in about {out_of_100(round(drawn, 5))}. You said {100 * chance:.6g}."
         for (u, v, chance), drawn in zip(stated, implied(copula, stated), strict=True)
     ]
     points = [(u, chance) for u, v, chance in stated if u == v]

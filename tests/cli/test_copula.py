@@ -57,3 +57,10 @@ def test_bad_input_is_refused_in_words(copula, typed, cause):
     status, rows, message = copula(*typed)
     assert (status, rows) == (2, [])
     assert cause in message
+
+
+def test_each_family_has_its_own_chances_beside_the_stated_ones(copula):
+    """Independence gives 1/2, 1/20 and 1/2, and at the 75th percentile 1/4."""
+    _, [first, *_], _ = copula("0.5", "0.05", "--at-75", "0.26")
+    names = ("p_further", "family_further", "family_median", "family_tail", "family_step")
+    assert [float(first[name]) for name in names] == pytest.approx([0.26, 0.25, 0.5, 0.05, 0.5])

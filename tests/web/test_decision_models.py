@@ -69,6 +69,24 @@ def test_elicited_dependence_is_kept_unless_it_is_left_out(owner):
     assert abs(correlation(**{"ignore-same-day-readmitted": "yes"})) < 0.07
 
 
+def test_unlinked_inputs_are_independent_and_keep_their_draws_beside_others(study, join):
+    asked = [study.add(key=key, **PERCENT) for key in "ab"]
+    expert = join("Expert A")
+    study.start("self_paced")
+    for question in asked:
+        expert.answer(quantiles(10, 30, 60), expert.round_url(question=question))
+
+    def drawn(formula):
+        run = save_model(study, lines1=f"cost = {formula}", draws=2000, run="yes")
+        rows = table(study, finished(study, run), "simulations")
+        return {name: [float(row[name]) for row in rows] for name in rows[0]}
+
+    alone, both = drawn('elicited("b")'), drawn('elicited("a") + elicited("b")')
+    assert alone['elicited("b")'] == both['elicited("b")']
+    inputs = np.corrcoef([both[name] for name in ('elicited("a")', 'elicited("b")', "x")])
+    assert inputs == pytest.approx(np.eye(3), abs=0.07)
+
+
 def test_inputs_side_by_side(study, join):
     """Symmetric answers have their centres as means, and a flat prior on 0..100 has 50."""
     asked = study.add(key="a", **PERCENT), study.add(key="b", method="chips", **PERCENT)

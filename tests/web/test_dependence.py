@@ -153,7 +153,7 @@ def test_the_sample_meets_the_middle_answer_which_the_plain_family_misses(study,
     """A Gaussian copula with a correlation of 0.6007 gives 0.705, 0.933 and 0.311."""
     said, stated, family = chances(69.4, 74.4, 31.1), [0.694, 0.744, 0.311], [0.705, 0.933, 0.311]
     feedback = asked.send("feedback", said).json()
-    assert "in about 74. You said 74.4;" in feedback["sentences"][1]
+    assert "in about 74. You said 74.4." in feedback["sentences"][1]
     assert "would give 70.5%, 93.3%, 31.1%" in feedback["html"]["details"]
     asked.answer(said)
     for copula, expected in (("", stated), ("family", family)):
@@ -184,7 +184,7 @@ def test_a_reveal_puts_each_curves_chances_beside_the_answers(study, asked, join
 
 def test_an_unfinished_form_is_pictured_from_both_answers_so_far(asked):
     feedback = asked.send("feedback", chances(70, 20, "")).json()
-    assert "in about 20. You said 20;" in feedback["sentences"][1]
+    assert "in about 20. You said 20." in feedback["sentences"][1]
 
 
 def test_a_sample_has_the_marginals_and_the_exceedances(study, asked):

@@ -6,6 +6,8 @@ import re
 import numpy as np
 import pytest
 
+from app.store.tables import Question
+from app.store.tables import Study as StoredStudy
 from tests.cast import PERCENT, Study, chances, find, quantiles, read_csv, text_of
 from tests.decisions import save_model
 from tests.web.test_analyses import finished, table
@@ -118,6 +120,20 @@ def test_a_stored_analysis_keeps_the_names_of_its_day(study, targets):
     study.edit(targets["b"], key="middle")
     rows = read_csv(study.get("/results/dependence/samples.csv", analysis=stored).content)
     assert list(rows[0]) == ["a", "b", "c"]
+
+
+def test_a_link_that_an_earlier_version_broke_is_named_and_can_be_restored(study, targets, db):
+    """That version changed the question's key and nothing else."""
+    db.get_one(Question, int(targets["c"])).key = "last"
+    db.get_one(StoredStudy, int(study.id)).revision += 1
+    db.commit()
+    study.add_pair("c", "d", key="cd", x_source="last")
+    assert "“c” is no longer a target" in study.get("/results/dependence").text
+    for key in ("c", "last"):
+        study.edit(targets["c"], key=key)
+    assert "no longer a target" not in study.get("/results/dependence").text
+    sources = [row["source"] for row in study.table("marginals") if row["level"] == "0.5"]
+    assert sources == ["a", "b", "b", "last", "last", ""]
 
 
 def test_a_typed_quantity_is_not_the_target_that_shares_its_name(study, targets, join):
