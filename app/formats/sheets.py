@@ -7,7 +7,7 @@ from dataclasses import replace
 from app.domain.errors import Refused
 from app.domain.limits import MAX_UPLOAD_BYTES
 from app.formats.cells import Row, Sheet, check_extent
-from app.formats.text import decode as decode
+from app.formats.text import decode
 
 _DELIMITERS = [",", ";", "\t", "|"]
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)

@@ -35,13 +35,23 @@ def decode_together(files: Sequence[File]) -> tuple[list[str], tuple[str, ...]]:
             raise Refused(
                 f"{name} is not a text file, or mixes encodings. Save it as UTF-8 text."
             ) from None
-        if i in guessed and (word := _ACCENTED_WORD.search(data)):
+        if i in guessed and (words := _accented_words(data)):
+            # Müller reads the same in two code pages, so it would not show a wrong guess.
+            word = min(words, key=_same_either_way)
             notes.append(
                 f"{name} was read as {_CODE_PAGES[encoding]} Windows text, which gives "
-                f"“{word[0][:30].decode(encoding)}”. If letters look wrong, save it as UTF-8 "
+                f"“{word[:30].decode(encoding)}”. If letters look wrong, save it as UTF-8 "
                 "(in Excel, “CSV UTF-8”)."
             )
     return texts, tuple(notes)
+
+
+def _accented_words(data: bytes) -> list[bytes]:
+    return [*dict.fromkeys(word[0] for word in islice(_ACCENTED_WORD.finditer(data), 2000))]
+
+
+def _same_either_way(word: bytes) -> bool:
+    return word.decode("cp1252", "replace") == word.decode("cp1250", "replace")
 
 
 def _encoding(data: bytes) -> str:
@@ -49,7 +59,7 @@ def _encoding(data: bytes) -> str:
 
     # Only words beyond ASCII tell code pages apart, and thousands of digits would drown them.
     # The English ahead of them keeps a lone £ or m³ Western. UTF-16 and UTF-32 have no such words.
-    words = dict.fromkeys(word[0] for word in islice(_ACCENTED_WORD.finditer(data), 2000))
+    words = _accented_words(data)
     sample = data if b"\0" in data else b" ".join([b"the answers of the experts", *words, b""])
     found = chardet.detect(sample, include_encodings=[*_UNICODE, *_CODE_PAGES], compat_names=False)
     return found["encoding"] or "binary"

@@ -27,7 +27,9 @@ def test_names_survive_in_tables_and_in_excalibur_files(language, unicode):
     table = "expert;question;q5;q95\n" + "".join(f"{name};rate;1;2\n" for name in names)
     panel = read_answers("a.csv", table.encode(encoding))
     assert list(panel.experts) == names
-    assert [f"“{names[0]}”" in note for note in panel.notes] == ([] if unicode else [True])
+    assert [any(f"“{name}”" in note for name in names) for note in panel.notes] == (
+        [] if unicode else [True]
+    )
 
     dtt = HEADER + "".join(
         f"{i:5}{name:>9}    1{names[0]:>15} UNI 1 2 3\r\n" for i, name in enumerate(names, 1)
@@ -48,6 +50,10 @@ def test_one_file_of_a_pair_may_have_been_saved_as_unicode():
 def test_a_name_far_down_a_file_decides(encoding):
     text = "Expert A,rate,1,2\n" * 20_000 + "Łukasz Wiśniewski,rate,1,2\n"
     assert decode("a", text.encode(encoding))[0] == text
+
+
+def test_the_note_shows_a_word_that_a_wrong_guess_would_garble():
+    assert "“Peña”" in decode("a", "Müller,García,Peña,Muñoz".encode("cp1252"))[1][0]
 
 
 def test_plain_text_needs_no_note():

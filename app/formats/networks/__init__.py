@@ -11,7 +11,7 @@ from app.domain.networks.tables import Tables
 from app.formats.networks import bif, genie, hugin, xmlbif
 from app.formats.networks.declarations import Declared, declarations_of, network_of
 from app.formats.networks.syntax import Malformed
-from app.formats.sheets import decode
+from app.formats.text import decode
 
 
 @dataclass(frozen=True)
