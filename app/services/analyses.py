@@ -126,10 +126,12 @@ def save_scores(db: Db, staff: Staff, bench: Bench, entries: Entries) -> Analysi
     bench.pool()
     aliased = open_bench(replace(bench.record, names={}), bench.settings)
     tables = {title: RESULT_TABLES[title](aliased) for title in _SAVED_TABLES}
+    notes = aliased.notes
     if has_dependence(aliased.record):
         dependence = analyse_dependence(aliased.record, aliased.settings)
         tables |= {title: DEPENDENCE_TABLES[title](dependence) for title in _SAVED_DEPENDENCE}
-    result = runs.bench_outcome(aliased, tables, aliased.notes).to_json()
+        notes += tuple(dependence.notes)
+    result = runs.bench_outcome(aliased, tables, notes).to_json()
     kind, state = AnalysisKind.SCORES, AnalysisState.DONE
     return _store(db, staff, bench, name, kind=kind, state=state, options={}, result=result)
 

@@ -56,6 +56,8 @@ class Carried:
     def to(self, url: str, **more: str) -> str:
         """`url` under these settings. Its own entries win, and a blank in `more` drops one."""
         parts = urlsplit(url)
+        if not parts.path.startswith("/studies/"):
+            return url
         entries = dict(parse_qsl(parts.query))
         added = {n: text for n, text in (self.entries | more).items() if text and n not in entries}
         return parts._replace(

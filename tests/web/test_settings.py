@@ -263,6 +263,8 @@ def test_a_subgroup_is_stated_on_dependence_and_a_stored_cut_off_acts(example):
     stored = example.client.post(f"{example.url}/analyses", params=between).url.path
     weights = table(example, stored, "dependence-weights")
     assert sum(float(row["dependence"]) > 0 for row in weights) == 2
+    unreached = example.client.post(f"{example.url}/analyses", params={"dependence_cutoff": 1})
+    assert "There is no dependence-weighted pool" in unreached.text
 
 
 def test_a_seed_that_cannot_be_left_out_is_named(example):
