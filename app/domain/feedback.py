@@ -12,9 +12,10 @@ def describe(curve: Distribution, quantity: Quantity, lead: str = "You think") -
     values = curve.ppf(np.array([0.1, 0.5, 0.9])).tolist()
     low, middle, high = (quantity.label(text) for text in quantity.rounded(values))
     sides = [f"below {low}", f"above {high}"]
-    # A quantile on a limit, as in 0, 0, 5, would otherwise be said back as "below 2.33e-06".
+    # A quantile on a limit, as in 0, 0, 5, would otherwise be said back as "below 0.00134".
     for side, (limit, value) in enumerate(zip(quantity.support, values[::2], strict=True)):
-        if not quantity.log and abs(value - limit) < abs(values[1] - limit) / 1000:
+        near = min(abs(values[1] - limit) / 20, (values[2] - values[0]) / 1000)
+        if not quantity.log and abs(value - limit) < near:
             sides[side] = f"at or very near {quantity.label(exact(limit))}"
     return (
         *(f"{lead} there is a 1 in 10 chance that it is {side}." for side in sides),

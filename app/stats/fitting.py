@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -15,6 +14,7 @@ from app.stats.fitted import NEGLIGIBLE, Fit
 from app.stats.kernels import Kernel, Parameters
 from app.stats.least_squares import Position, Residuals, minimise, search
 from app.stats.points import Points
+from app.stats.screening import promising
 
 __all__ = [
     "FAMILIES",
@@ -41,11 +41,10 @@ _PREFERENCE = (
 )
 _EQUALLY_GOOD = 1e-6
 _WILD_MISS = 0.25
-# A family that misses a probability by this much where its search starts is not searched for a
-# faithful fit, and nor are more than a few. At worst that gives `smooth` where a family would do.
-# The beta comes first and its start is rough, so it gets more room.
-_HOPELESS, _HOPELESS_BETA = 0.135, 0.3
-_MOST_TRIED = 3
+# The search for a faithful fit is kept short. No beta is sought if its first guess misses a
+# probability by this much, and no more than this many other families are.
+_HOPELESS = 0.25
+_MOST_TRIED = 2
 
 
 @dataclass(frozen=True)
@@ -94,18 +93,25 @@ def faithful_fit(points: Points) -> Fit | None:
     """A least-squares fit that honours the points: the beta if it does, or else another family
     with a finite mean, the most promising first."""
     answer = _read(points.values, points.probabilities, points.lower, points.upper, points.log)
-    beta, *others = _candidates(answer)
+    others = _candidates(answer)
     with np.errstate(all="ignore"):
-        for families in ([beta], others) if beta.name == "beta" else ([beta, *others],):
-            starts = [start for family in families if (start := _start(family, answer))]
-            # A third parameter meets any mild skew, so it is the last resort.
-            starts.sort(key=lambda start: (len(start.position), round(start.misfit, 6)))
-            for start in starts[:_MOST_TRIED]:
-                found = minimise(start.residuals, start.position)[1]
-                fit = _assess(start.family, start.family.kernel.parameters(*found), answer)
-                if _portable(fit) and points.honoured_by(fit):
-                    return fit
-    return None
+        if others[0].name == "beta" and (beta := _if_faithful(others.pop(0), answer, points)):
+            return beta
+        likely = promising(others, points, answer.x.tolist(), answer.p.tolist())[:_MOST_TRIED]
+        return next(filter(None, (_if_faithful(family, answer, points) for family in likely)), None)
+
+
+def _if_faithful(family: Family, answer: _Answer, points: Points) -> Fit | None:
+    """A faithful fit is near the line through the outermost points, so one search finds it."""
+    kernel = family.kernel
+    u, p, starts = _problem(family, answer)
+    residuals, outermost = _residuals(kernel, kernel.cdf, u, p), starts[: len(kernel.skews)]
+    misfits = [max(map(abs, row)) for row in residuals(outermost).tolist()]
+    misfit, start = min(zip(misfits, outermost, strict=True))
+    if not misfit < _HOPELESS:
+        return None
+    fit = _assess(family, kernel.parameters(*minimise(residuals, start)[1]), answer)
+    return fit if _portable(fit) and points.honoured_by(fit) else None
 
 
 def _portable(fit: Fit) -> bool:
@@ -239,24 +245,6 @@ def _problem(family: Family, answer: _Answer) -> tuple[Floats, Floats, list[Posi
         u, p = u[::-1], 1 - p[::-1]
     lines = _lines(kernel.straighten(u).tolist(), special.ndtri(p).tolist())
     return u, p, [line + skew for line in lines for skew in kernel.skews]
-
-
-class _Start(NamedTuple):
-    family: Family
-    residuals: Residuals
-    position: Position
-    misfit: float
-
-
-def _start(family: Family, answer: _Answer) -> _Start | None:
-    """The search from the line through the outermost points, unless it is hopeless."""
-    kernel = family.kernel
-    u, p, starts = _problem(family, answer)
-    residuals, outermost = _residuals(kernel, kernel.cdf, u, p), starts[: len(kernel.skews)]
-    misfits = [max(map(abs, row)) for row in residuals(outermost).tolist()]
-    misfit, position = min(zip(misfits, outermost, strict=True))
-    hopeless = _HOPELESS_BETA if family.name == "beta" else _HOPELESS
-    return _Start(family, residuals, position, misfit) if misfit < hopeless else None
 
 
 def _least_squares(family: Family, answer: _Answer, on_values: bool) -> Fit:

@@ -83,7 +83,7 @@ class Points:
         if self.binned:
             return np.concatenate([x, [self._middle(*edges) for edges in pairwise(self.values)]])
         # A little under the limit leaves room for parted ties and for rounding in print.
-        reach = 0.99 * QUANTILE_MISS * self._distance(x[0], x[-1])
+        reach = 0.99 * QUANTILE_MISS * self.distance(x[0], x[-1])
         if self.log:
             return np.concatenate([x, x / math.exp(reach), x * math.exp(reach)])
         return np.concatenate([x, x - reach, x + reach])
@@ -96,9 +96,9 @@ class Points:
         filled = [(a, b) for a, b in pairwise(pairs) if b[0] > a[0]]
         own = own or [((p + q) / 2, self._middle(x, y)) for (p, x), (q, y) in filled]
         returned = curve.ppf([p for p, _ in own]).tolist()
-        width = self._distance(filled[0][0][1], filled[-1][1][1])
+        width = self.distance(filled[0][0][1], filled[-1][1][1])
         misses = (
-            Miss(p, x, y, self._distance(x, y) / width)
+            Miss(p, x, y, self.distance(x, y) / width)
             for (p, x), y in zip(own, returned, strict=True)
         )
         return max(misses, key=lambda miss: miss.share)
@@ -106,7 +106,8 @@ class Points:
     def _middle(self, x: float, y: float) -> float:
         return math.sqrt(x * y) if self.log else (x + y) / 2
 
-    def _distance(self, x: float, y: float) -> float:
+    def distance(self, x: float, y: float) -> float:
+        """On the question's scale."""
         if not self.log:
             return abs(y - x)
         return abs(math.log(y / x)) if 0 < y / x < math.inf else math.inf
