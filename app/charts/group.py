@@ -62,7 +62,9 @@ def consensus_figures(reveal: Reveal, consensus: Statement | None) -> list[Capti
 
 def consensus_sentences(reveal: Reveal, consensus: Statement) -> tuple[str, ...]:
     quantity = reveal.prompt.quantity
-    return describe(consensus.curve(quantity, reveal.family), quantity, "The group thinks")
+    return describe(
+        consensus, consensus.curve(quantity, reveal.family), quantity, "The group thinks"
+    )
 
 
 def _stroke(values: list[float], y: float, colour: str, label: str, before: bool) -> Trace:

@@ -13,7 +13,7 @@ from app.domain.items import ItemResult
 from app.domain.methods import ITEMS, METHODS
 from app.domain.methods.dependence import DependenceStatement, marginals
 from app.domain.methods.dependence_seed import Chance
-from app.domain.statement import Statement, panel_range, widened
+from app.domain.statement import Statement, widened
 from app.domain.table import Table
 from app.services.dependence import View, pooled_answers, stated_points
 from app.services.dependence_tables import said_and_drawn
@@ -36,9 +36,9 @@ class Captioned:
 
 def expert_lines(reveal: Reveal) -> list[Line]:
     said = [cast(Statement, answer.statement) for answer in reveal.answers]
-    quantity, panel = reveal.prompt.quantity, panel_range(said)
+    quantity = reveal.prompt.quantity
     return [
-        Line(answer.label, series_colour(answer.number), s.curve(quantity, reveal.family, panel))
+        Line(answer.label, series_colour(answer.number), s.curve(quantity, reveal.family))
         for answer, s in zip(reveal.answers, said, strict=True)
     ]
 

@@ -1,26 +1,51 @@
 """An expert's distribution, said back to them in plain sentences."""
 
+from itertools import groupby
+from operator import itemgetter
+
 import numpy as np
 
 from app.domain.numbers import exact, percent, rounded
 from app.domain.quantity import Quantity
+from app.domain.statement import Statement
 from app.stats.distributions import Distribution
 from app.stats.points import QUANTILE_MISS, Points
 
+_SAID_BACK = (
+    (0.1, "there is a 1 in 10 chance that it is below {}."),
+    (0.9, "there is a 1 in 10 chance that it is above {}."),
+    (0.5, "it is as likely to be above {} as below."),
+)
 
-def describe(curve: Distribution, quantity: Quantity, lead: str = "You think") -> tuple[str, ...]:
-    values = curve.ppf(np.array([0.1, 0.5, 0.9])).tolist()
-    low, middle, high = (quantity.label(text) for text in quantity.rounded(values))
-    sides = [f"below {low}", f"above {high}"]
-    # A quantile on a limit, as in 0, 0, 5, would otherwise be said back as "below 0.00134".
-    for side, (limit, value) in enumerate(zip(quantity.support, values[::2], strict=True)):
-        near = min(abs(values[1] - limit) / 20, (values[2] - values[0]) / 1000)
-        if not quantity.log and abs(value - limit) < near:
-            sides[side] = f"at or very near {quantity.label(exact(limit))}"
-    return (
-        *(f"{lead} there is a 1 in 10 chance that it is {side}." for side in sides),
-        f"{lead} it is as likely to be above {middle} as below.",
-    )
+
+def describe(
+    statement: Statement, curve: Distribution, quantity: Quantity, lead: str = "You think"
+) -> tuple[str, ...]:
+    """Where the chance gathers at one value, that is said in place of a figure beside it."""
+    gathered = _gathered(statement, quantity)
+    free = [(p, text) for p, text in _SAID_BACK if not any(a <= p <= b for _, a, b in gathered)]
+    values = quantity.rounded(curve.ppf(np.array([p for p, _ in free])).tolist())
+    sentences = [
+        f"the chance is {percent(b - a)} that it is at or very near {quantity.label(exact(x))}."
+        for x, a, b in gathered
+    ]
+    sentences += [text.format(quantity.label(x)) for (_, text), x in zip(free, values, strict=True)]
+    return tuple(f"{lead} {sentence}" for sentence in sentences)
+
+
+def _gathered(statement: Statement, quantity: Quantity) -> list[tuple[float, float, float]]:
+    """Each tied value, or value on a limit, whose levels a to b take in one that is said back."""
+    if statement.has_ends:
+        return []
+    lower, upper = quantity.support
+    points = [
+        (lower, 0.0),
+        *zip(statement.values, statement.probabilities, strict=True),
+        (upper, 1.0),
+    ]
+    runs = ([*run] for _, run in groupby(points, itemgetter(0)))
+    spans = [(run[0][0], run[0][1], run[-1][1]) for run in runs if len(run) > 1]
+    return [(x, a, b) for x, a, b in spans if any(a <= p <= b for p, _ in _SAID_BACK)]
 
 
 def describe_miss(

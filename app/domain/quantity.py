@@ -85,7 +85,9 @@ class Quantity:
         return value
 
     def parse(self, text: str) -> float:
-        """A typed number in this unit. On a proportion from 0 to 1, "12 %" is 0.12."""
+        """A typed number in this unit. The unit may be typed too. On a proportion from 0 to 1,
+        "12 %" is 0.12."""
+        text = self._without_unit(text)
         lower, upper = self.support
         if self.in_percent:
             lower, upper = max(lower, -999), min(upper, 999)
@@ -101,6 +103,14 @@ class Quantity:
             f"“{text.strip()[:40]}” could mean {exact(value)} or {exact(share)}, as the unit is "
             f"“{self.unit}”. Type it without the percent sign."
         )
+
+    def _without_unit(self, text: str) -> str:
+        """A unit with a digit or a percent sign stays, as either can be part of the number."""
+        if not self.unit or has_percent(self.unit) or re.search(r"[\d.,+-]", self.unit):
+            return text
+        unit = re.escape(self.unit)
+        found = re.fullmatch(rf"([-−+]?)\s*{unit}(.+)|(.+?){unit}", text.strip()[:200], re.I)
+        return "".join(found.groups("")).strip() if found else text
 
     def read(self, text: str) -> float:
         """A typed value of this quantity, inside its limits."""

@@ -14,7 +14,7 @@ from app.domain.panel import Panel, PanelQuestion
 from app.domain.people import alias
 from app.domain.prompt import Prompt
 from app.domain.quantity import Quantity
-from app.domain.statement import DEFAULT_LEVELS, Span, Statement, panel_range, widened
+from app.domain.statement import DEFAULT_LEVELS, Span, Statement, widened
 
 Place = tuple[int, int]
 
@@ -115,16 +115,15 @@ class Record:
 
     def span(self, question: int) -> Span | None:
         """Where open tails end: around everything stated, whatever the realization."""
-        ends = panel_range(self.answers_to(question).values())
-        return ends and widened(ends, self.questions[question].quantity)
+        ends = [s.values[end] for s in self.answers_to(question).values() for end in (0, -1)]
+        return widened(ends, self.questions[question].quantity) if ends else None
 
     def curves(self, question: int) -> dict[int, Curve]:
         """Each expert's curve, by their position."""
         if question not in self._curves:
             asked, given = self.questions[question], self.answers_to(question)
-            panel = panel_range(given.values())
             self._curves[question] = {
-                e: said.curve(asked.quantity, asked.family, panel) for e, said in given.items()
+                e: said.curve(asked.quantity, asked.family) for e, said in given.items()
             }
         return self._curves[question]
 

@@ -1,7 +1,7 @@
 """What an expert stated, whatever the method: points (x, P(X <= x))."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
@@ -113,19 +113,22 @@ class Statement:
         """Whether the expert said where the distribution starts and stops."""
         return self.probabilities[0] == 0 and self.probabilities[-1] == 1
 
-    def points(self, quantity: Quantity, panel: Span | None = None) -> Points:
-        """With ties parted. `panel` is the range of all the answers to the question."""
+    @property
+    def one_value(self) -> bool:
+        return self.values[0] == self.values[-1]
+
+    def points(self, quantity: Quantity) -> Points:
+        """With ties parted. Only scores widen one value alone by the panel's range: a curve that
+        did would turn 0, 0, 0 into 0, 4, 8 because somebody else said 400."""
         values, limits = list(self.values), quantity.support
         if not self.has_ends:
-            values = parted(values, self.probabilities, limits, quantity.log, panel)
+            values = parted(values, self.probabilities, limits, quantity.log)
         apart = tuple(_apart(values, quantity))
         return Points(apart, self.probabilities, *limits, quantity.log, self.chip)
 
-    def stated(
-        self, quantity: Quantity, span: Span | None = None, panel: Span | None = None
-    ) -> Stated:
+    def stated(self, quantity: Quantity, span: Span | None = None) -> Stated:
         """The points joined by straight lines. Open tails run out to `span`."""
-        values, probabilities = list(self.points(quantity, panel).values), list(self.probabilities)
+        values, probabilities = list(self.points(quantity).values), list(self.probabilities)
         if not self.has_ends:
             low, high = span or widened(values, quantity)
             values = [min(low, values[0]), *values, max(high, values[-1])]
@@ -144,15 +147,13 @@ class Statement:
         tied = {p: x for p, x in own.items() if self.values.count(x) > 1}
         return sorted(tied.get(p, x) for p, x in zip(levels, read_off, strict=True))
 
-    def curve(
-        self, quantity: Quantity, family: str | None = None, panel: Span | None = None
-    ) -> Curve:
+    def curve(self, quantity: Quantity, family: str | None = None) -> Curve:
         """The curve that the expert saw, unless the limits, the scale or the fixed `family`, a key
-        of CURVES, have changed since. One value alone takes its width from the `panel`."""
+        of CURVES, have changed since."""
         if self.own_beta:
             return self.own_beta.fit
-        points, one_value = self.points(quantity, panel), self.values[0] == self.values[-1]
-        if self.seen and self.seen.holds_for(quantity, family) and not (panel and one_value):
+        points = self.points(quantity)
+        if self.seen and self.seen.holds_for(quantity, family):
             return self.seen.through(points)
         return curve_for(points, None if self.keep_shape else family)
 
@@ -168,15 +169,10 @@ class Statement:
             return self.seen.through(self.points(self.seen.quantity))
         return self.own_beta.fit if self.own_beta else None
 
-    def honoured_by(self, curve: Curve, quantity: Quantity, panel: Span | None = None) -> bool:
+    def honoured_by(self, curve: Curve, quantity: Quantity) -> bool:
         if self.own_beta or not isinstance(curve, Fit):
             return True
-        return self.points(quantity, panel).honoured_by(curve)
-
-
-def panel_range(statements: Iterable[Statement]) -> Span | None:
-    ends = [statement.values[end] for statement in statements for end in (0, -1)]
-    return (min(ends), max(ends)) if ends else None
+        return self.points(quantity).honoured_by(curve)
 
 
 def _apart(values: list[float], quantity: Quantity) -> list[float]:

@@ -95,7 +95,7 @@ def panel_from(records: Records, known: Mapping[str, PanelQuestion] | None = Non
     if np.isnan(quantiles).all():
         raise Refused(f"{records.sheet.source} holds no answers to analyse.")
     if numbers.percent.any():
-        notes.append("12% was read as 12, or as 0.12 where a question is written as a proportion.")
+        notes.append("Percentages keep their number, except where a question is a proportion.")
     notes += lookalike_notes(experts, "experts") + lookalike_notes(list(rows_of), "questions")
     return Panel(levels, experts, tuple(questions), quantiles, rationales, tuple(notes))
 

@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from app.domain.document import Block, Document, Grid, Heading, Paragraph, Picture
 from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
+from app.domain.people import alias
 from app.report import (
     checks,
     crossover,
@@ -67,6 +68,8 @@ def _front(source: Source) -> Iterator[Paragraph]:
         f"Calibrant {version('calibrant')} made this report from the study's records. Experts "
         "appear under aliases. It describes what was done, and claims compliance with no guideline."
     )
+    if changes := "; ".join(f"{name}: {value}" for name, value in source.settings.changes(alias)):
+        yield Paragraph(f"The results use settings other than the defaults. {changes}.", "warning")
     if source.study.is_example:
         yield Paragraph(
             "This is an example. Its experts and all its numbers are invented.", "warning"

@@ -181,9 +181,9 @@ def _pools(pools: QuestionPools, question: Question, *, drawn: bool) -> Blocks:
         [
             POOL_KINDS[kind][0],
             label * (kind != "consensus"),
-            *level_cells(pool.ppf(levels).tolist(), limits),
+            *level_cells(pools.quantiles(kind), limits),
         ]
-        for kind, pool in kinds.items()
+        for kind in kinds
         if kind != "classical"
     ]
     yield from table(
@@ -194,7 +194,7 @@ def _pools(pools: QuestionPools, question: Question, *, drawn: bool) -> Blocks:
     if drawn and "classical" in kinds:
         experts = " Thin lines are the experts, coloured as in their ranges."
         yield picture(
-            f"The Classical Model's pool for {key}."
+            f"{POOL_KINDS[pools.usual_kind][0]}: the pool for {key}."
             + experts * (len(pools.statements) <= MOST_CURVES),
-            question_curves(pools, "classical", cumulative=True),
+            question_curves(pools, pools.usual_kind, cumulative=True),
         )

@@ -96,9 +96,9 @@ def _frozen(record: Record, key: str, name: str, scheme: str) -> Marginal:
     if not pools.pools:
         raise Refused("Nobody with weight answered this question. Choose other weights.")
     origin = f"{SCHEME_LABELS[bench.scheme].lower()} weights, {len(pools.statements)} answers"
-    marginal = Marginal.frozen_from(
-        pools.pool("classical"), name, pools.question.quantity, key, origin
-    )
+    # Both of these pools have ends, which a frozen marginal needs.
+    pool = pools.pool("classical" if pools.scored_in_full else "stated")
+    marginal = Marginal.frozen_from(pool, name, pools.question.quantity, key, origin)
     if len({marginal.thresholds[level] for level in (0.5, 0.95)}) < 2:
         raise Refused("This pool's median and 95th percentile are the same, so it cannot be used.")
     return marginal

@@ -15,7 +15,7 @@ from app.domain.panel import Panel
 from app.domain.parameters import in_words, parameters_cell
 from app.domain.quantity import Quantity
 from app.domain.record import Record
-from app.domain.statement import Span, Statement, panel_range
+from app.domain.statement import Statement
 from app.domain.table import Cell, Table
 from app.stats.fitting import FAMILIES, Fit, fit_all
 from app.stats.points import Points
@@ -34,11 +34,10 @@ class FittedAnswer:
     statement: Statement
     curve: Curve
     quantity: Quantity
-    panel: Span | None
 
     @cached_property
     def points(self) -> Points:
-        return self.statement.points(self.quantity, self.panel)
+        return self.statement.points(self.quantity)
 
     @cached_property
     def beta(self) -> Fit:
@@ -46,12 +45,15 @@ class FittedAnswer:
 
     @property
     def faithful(self) -> bool:
-        return self.statement.honoured_by(self.curve, self.quantity, self.panel)
+        return self.statement.honoured_by(self.curve, self.quantity)
 
     @property
     def remarks(self) -> Iterator[str]:
         """Sentences on the curve, on any other that the expert saw, and on the closest beta."""
         yield f"{in_words(self.curve)}."
+        if len(set(self.statement.values)) < len(self.statement.values):
+            parted = ", ".join(self.quantity.rounded(self.points.values))
+            yield f"Equal values are drawn apart, as {parted}."
         if not self.faithful:
             yield f"It {describe_miss(self.points, self.curve, self.quantity)}."
         seen = self.statement.seen_curve
@@ -88,9 +90,8 @@ def _finite(number: float) -> float | None:
 def fitted_answers(record: Record, question: int) -> dict[int, FittedAnswer]:
     """By the expert's position. Each curve is made to all the stated points."""
     given, quantity = record.answers_to(question), record.questions[question].quantity
-    panel = panel_range(given.values())
     curves = record.curves(question).items()
-    return {e: FittedAnswer(given[e], curve, quantity, panel) for e, curve in curves}
+    return {e: FittedAnswer(given[e], curve, quantity) for e, curve in curves}
 
 
 def fits_table(panel: Panel, family: str | None = None) -> Table:
@@ -111,11 +112,9 @@ def fits_table(panel: Panel, family: str | None = None) -> Table:
     for e, q in np.argwhere(answered).tolist():
         expert, question = panel.experts[e], panel.questions[q]
         said = Statement(tuple(panel.quantiles[e, q].tolist()), panel.levels)
-        everyone = panel.quantiles[answered[:, q], q]
-        ends = float(everyone.min()), float(everyone.max())
         try:
-            for curve in _curves(said.points(question.quantity, ends), family):
-                fitted = FittedAnswer(said, curve, question.quantity, ends)
+            for curve in _curves(said.points(question.quantity), family):
+                fitted = FittedAnswer(said, curve, question.quantity)
                 rows.append(fitted.row(expert, question.key))
         except ValueError as problem:
             raise Refused(

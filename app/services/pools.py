@@ -15,7 +15,7 @@ from app.domain.numbers import rounded
 from app.domain.panel import level_column
 from app.domain.parameters import in_words, parameters_cell
 from app.domain.record import RecordedQuestion
-from app.domain.statement import Span, Statement, panel_range, widened
+from app.domain.statement import Span, Statement, widened
 from app.domain.table import Cell, Table
 from app.services.bench import Bench
 from app.services.fits import FittedAnswer, fitted_answers
@@ -88,9 +88,7 @@ class QuestionPools:
 
     @cached_property
     def stated(self) -> list[Stated]:
-        panel = panel_range(self.bench.record.answers_to(self.index).values())
-        quantity = self.question.quantity
-        return [s.stated(quantity, self._tails, panel) for s in self.statements.values()]
+        return [s.stated(self.question.quantity, self._tails) for s in self.statements.values()]
 
     @cached_property
     def answers(self) -> dict[int, FittedAnswer]:
@@ -106,6 +104,26 @@ class QuestionPools:
         ends = [float(end) for stated in self.stated for end in stated.ppf([0, 1])]
         ends += [float(end) for pool in self._consensus.values() for end in pool.ppf([0.01, 0.99])]
         return widened([*ends, *self._tails], self.question.quantity, 0.03)
+
+    @property
+    def scored_in_full(self) -> bool:
+        """Whether the Classical Model's pool holds all that was stated. It sees only the scored
+        levels, so it fills a gap between two camps of chips, and it widens one value alone."""
+        levels, given = self.bench.record.levels, self.statements.values()
+        return all(said.probabilities == levels and not said.one_value for said in given)
+
+    @property
+    def usual_kind(self) -> str:
+        """The weighted pool that is shown and downloaded unless another is chosen."""
+        return "classical" if self.scored_in_full else "fitted"
+
+    def quantiles(self, kind: str) -> list[float]:
+        """At the study's levels. A quantile that was stated on a limit is given as that limit,
+        though its tail needs a hair's breadth."""
+        values, quantity = self.pool(kind).ppf(self.bench.record.levels), self.question.quantity
+        for limit in () if quantity.log else quantity.support:
+            values[np.abs(values - limit) < 1e-12 * (self._tails[1] - self._tails[0])] = limit
+        return [float(value) for value in values]
 
     def components(self, kind: str) -> Sequence[Distribution]:
         return self.fitted if kind in ("fitted", "family", "consensus") else self.stated
@@ -208,7 +226,7 @@ def kinds_table(pools: QuestionPools) -> Table:
         if isinstance(pool, Curve):
             fit = [pool.family, parameters_cell(pool), pool.misfit if isinstance(pool, Fit) else 0]
         weights = "" if kind == "consensus" else pools.bench.scheme
-        rows.append([kind, weights, _finite(pool.mean()), *pool.ppf(levels).tolist(), *fit])
+        rows.append([kind, weights, _finite(pool.mean()), *pools.quantiles(kind), *fit])
     columns = [
         "pooling",
         "weights",

@@ -17,8 +17,8 @@ def parted(
     """The values with ties moved apart by 1% of their outer range, on the question's scale.
 
     They move away from the median, or inwards where that would pass a limit, and never as far as
-    the next value. If all are equal the range is the `panel`'s, and failing that the value's own
-    size. So 2400, 2500, 2500 gives 2400, 2500, 2501, and 0, 0, 5 above 0 gives 0, 0.05, 5.
+    the next value. If all are equal the range is the `panel`'s, and failing that a hundredth of
+    the value. So 2400, 2500, 2500 gives 2400, 2500, 2501, and 0, 0, 5 above 0 gives 0, 0.05, 5.
     """
     if len(set(values)) == len(values):
         return list(values)
@@ -27,7 +27,7 @@ def parted(
         return (math.log(x) if x > 0 else -math.inf) if log else x
 
     y, (lower, upper) = [scaled(x) for x in values], map(scaled, limits)
-    alone = min(1.0 if log else abs(y[0]) or 1.0, upper - lower)
+    alone = STEP * min(1.0 if log else abs(y[0]) or 1.0, upper - lower)
     width = y[-1] - y[0] or (scaled(panel[1]) - scaled(panel[0]) if panel else 0) or alone
     median = (sum(p < 0.5 for p in levels) + sum(p <= 0.5 for p in levels) - 1) / 2
     moved = list(values)

@@ -46,7 +46,7 @@ def _distribution(
         missed = describe_miss(statement.points(quantity), curve, quantity)
         misfit = f"{_FIXED_CURVE} It {missed}. Your answer is also kept just as you gave it."
     return {
-        "sentences": describe(curve, quantity),
+        "sentences": describe(statement, curve, quantity),
         "misfit": misfit,
         "figures": {"curve": feedback_figure(statement, curve, quantity)},
     }

@@ -73,3 +73,17 @@ def test_a_percent_sign_on_another_unit_is_asked_about(quantity):
 def test_a_rate_is_not_a_share(unit):
     assert Quantity(unit, 0, 100).whole is None
     assert Quantity("per 100 births", 0, 100).whole == 100
+
+
+@pytest.mark.parametrize(
+    ("unit", "text", "value"),
+    [("£", "£1200", 1200), ("£", "-£ 5", -5), ("days", "12 Days", 12), ("°C", "−3,5°C", -3.5)],
+)
+def test_the_questions_own_unit_may_be_typed_too(unit, text, value):
+    assert Quantity(unit).read(text) == value
+
+
+@pytest.mark.parametrize(("unit", "text"), [("£", "$5"), ("days", "3 weeks"), ("m", "5 km")])
+def test_another_unit_is_refused(unit, text):
+    with pytest.raises(Refused, match="not a number"):
+        Quantity(unit).read(text)

@@ -142,7 +142,9 @@ def test_a_cutoff_that_nobody_reaches_is_explained():
 
 def test_tied_quantiles_are_parted_and_named():
     results = analyse(panel_of([[(2, 2, 6), (5, 5, 5)]], [3, 5]))
-    assert results.pools["global"].quantiles.ravel() == pytest.approx([1.96, 2, 6, 4.95, 5, 5.05])
+    assert results.pools["global"].quantiles.ravel() == pytest.approx(
+        [1.96, 2, 6, 4.9995, 5, 5.0005]
+    )
     assert expert_curves(results, 0)["A"].at([1.96, 2]) == pytest.approx([0.05, 0.5])
     assert "Tied quantiles from “A”" in results.notes[-1]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.cast import PERCENT, Study, quantiles, read_csv, text_of
+from tests.cast import PERCENT, Study, chips, quantiles, read_csv, text_of
 from tests.group import console_form, post_json, switch_on
 
 CASES = Path(__file__).parents[1] / "cases" / "answers"
@@ -81,3 +81,26 @@ def test_a_consensus_is_reported_as_it_was_stated(study, join):
     assert numbers(agreed) == pytest.approx([10, 28, 60], abs=1.5)
     drawn = [float(row["q"]) for row in download(study, "samples", key="q", pooling="consensus")]
     assert np.quantile(drawn, 0.95) == pytest.approx(60, abs=3)
+
+
+def test_one_value_alone_is_not_widened_by_what_others_said(study, join):
+    study.add(key="q", lower="0")
+    study.start().do("open")
+    join("A").answer(quantiles(0, 0, 0))
+    join("B").answer(quantiles(0, 2, 400))
+    assert numbers(study.table("fits")[0]) == pytest.approx([0, 0, 0], abs=0.001)
+    drawn = [float(row["q"]) for row in download(study, "samples", key="q", **{"out-1": "yes"})]
+    assert max(drawn) < 0.01
+    assert {row["q5"] for row in download(study, "pools", key="q")[:2]} == {"0"}
+
+
+def test_by_default_no_sample_falls_between_two_camps_of_chips(study, join):
+    study.add(key="q", method="chips", **PERCENT)
+    study.start().do("open")
+    join("A").answer(chips(0, 8, 0, 0, 0, 0, 12))
+    assert not [row for row in download(study, "samples", key="q") if 20 < float(row["q"]) < 60]
+
+
+def test_the_report_opens_with_the_settings_in_force(owner):
+    report = text_of(imported(owner, "lopsided.csv").get("/report.html", **{"out-2": "yes"}))
+    assert report.index("Experts left out: Expert C") < report.index("Scores and weights")

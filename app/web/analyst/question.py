@@ -56,7 +56,7 @@ def question_page(
     except Refused as refusal:
         return refused_settings(request, _PAGE, asked, refusal)
     shown = question_pools(bench, key, family)
-    kind = pooling if pooling in shown.pools else next(iter(shown.pools), "classical")
+    kind = next((k for k in (pooling, "consensus") if k in shown.pools), shown.usual_kind)
     return bench_page(
         request,
         _PAGE,
@@ -78,10 +78,11 @@ def question_table(
     asked: BenchAsked,
     name: str,
     key: str,
-    pooling: str = "classical",
+    pooling: str = "",
     family: str = "",
 ) -> Response:
     shown = question_pools(asked.bench(), key, family)
+    pooling = pooling or shown.usual_kind
     weights = "" if pooling == "consensus" else f"-{shown.bench.scheme}"
     match name:
         case "ranges":
