@@ -64,7 +64,7 @@ def _trace(line: Line, span: Span, log: bool, cumulative: bool = False) -> Trace
         "mode": "lines",
         "name": plain(line.label),
         "x": brief(x),
-        "y": significant(y, 4),
+        "y": significant(y, 5 if cumulative else 4),
         "line": {"color": line.colour, "width": 3 if line.bold else 1.5, "dash": line.dash},
         "showlegend": line.bold,
         "hoverinfo": "name+x+y" if cumulative else "name+x",

@@ -58,12 +58,12 @@ def _miss(family: Family, points: Points, x: list[float], p: tuple[float, ...]) 
         weights = [density * density for density in densities]
         mean_u, mean_z = (sum(map(mul, weights, each)) / sum(weights) for each in (u, scores))
         leverage = [w * (at - mean_u) for w, at in zip(weights, u, strict=True)]
-        slope = sum(map(mul, leverage, scores)) / sum(
-            k * (at - mean_u) for k, at in zip(leverage, u, strict=True)
-        )
+        spread = sum(k * (at - mean_u) for k, at in zip(leverage, u, strict=True))
+        slope = sum(map(mul, leverage, scores)) / spread
         if points.binned:
             gaps = (mean_z + slope * (at - mean_u) - z for at, z in zip(u, scores, strict=True))
-            return max(map(abs, map(mul, gaps, densities))) / max(PROBABILITY_MISS, points.chip)
+            worst: float = max(map(abs, map(mul, gaps, densities)))
+            return worst / max(PROBABILITY_MISS, points.chip)
         returned = (origin + unit * back(mean_u + (z - mean_z) / slope) for z in scores)
         return max(map(points.distance, x, returned)) / points.distance(x[0], x[-1]) / QUANTILE_MISS
     except (ArithmeticError, ValueError):
