@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from app.cli.files import load_panel, print_table
+from app.domain.quantity import Quantity
 from app.domain.series import Scale, up_to
 from app.domain.table import Table
 from app.formats.series import read_history
@@ -41,7 +42,7 @@ def country(name: str) -> tuple[list[Forecaster], list[Truth]]:
         for year in rates.keys() & YEARS:
             key = f"{year % 100}-{quantity}"
             dated[key] = year, fits
-            truths.append(Truth(name, f"{name} {key}", year, rates[year]))
+            truths.append(Truth(name, f"{name} {key}", year, rates[year], Quantity("%", 0, 100)))
     results = analyse(load_panel(DATA / "classical" / f"{name}.dtt"))
     pools = [pool_forecaster(results, scheme, dated) for scheme in ("equal", "global", "item")]
     return [*pools, *model_forecasters(dated)], truths

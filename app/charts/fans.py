@@ -127,7 +127,9 @@ def fan_figure(
         traces.append(
             _points("Observed later", later, quantity, "markers", symbol="diamond", size=8)
         )
-    unit, log = quantity.unit, quantity.log
+    # A forecast that is held at 0 has no place on a log axis.
+    drawn = (y for trace in traces for y in trace["y"] if y is not None)
+    unit, log = quantity.unit, quantity.log and all(y > 0 for y in drawn)
     y = axis(f"{unit} (log scale)".strip() if log else unit, type="log" if log else "linear")
     x = axis("Year", tickformat="d", showgrid=False, showline=True)
     return figure(traces, x, y, height, showlegend=len(traces) > 1)

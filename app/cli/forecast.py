@@ -25,7 +25,9 @@ def forecast(
     population: Annotated[str, typer.Option(help=_CHOSEN)] = "",
     scale: Annotated[
         Scale | None,
-        typer.Option(help="By default percent, if the file says so, or else plain."),
+        typer.Option(
+            help="By default percent, if the file says so, or else non-negative if it can be."
+        ),
     ] = None,
     lower: Annotated[str, typer.Option(metavar="NUMBER", help=_LIMIT)] = "",
     upper: Annotated[str, typer.Option(metavar="NUMBER", help=_LIMIT)] = "",
@@ -44,15 +46,17 @@ def forecast(
     notes = list(read.notes)
     low, high = (parse_amount(text) if text else None for text in (lower, upper))
     if scale is None and not read.in_percent:
-        floor = low is None and min(history.values()) >= 0
-        low = 0 if floor else low
+        signed = min(low or 0, *history.values()) < 0
+        scale = Scale.PLAIN if signed else Scale.NON_NEGATIVE
         notes.append(
-            f"The values are modelled as they are{', and forecasts stay above 0' * floor}. "
-            "If they are percentages, add --scale percent."
+            "The values are modelled as they are."
+            if signed
+            else "The values are modelled on logs, so no forecast is negative. If they are "
+            "percentages, add --scale percent. If they can be negative, add --scale plain."
         )
     if scale is Scale.PROPORTION and read.in_percent:
         raise Refused(f"{series.name} is in percent, so its scale cannot be proportion.")
-    scale = scale or (Scale.PERCENT if read.in_percent else Scale.PLAIN)
+    scale = scale or Scale.PERCENT
     quantity = Quantity(lower=low, upper=high)
     try:
         check_question("--lower and --upper", quantity, history, Scale.PLAIN)

@@ -23,6 +23,7 @@ MODEL_LABELS = {
 class Scale(StrEnum):
     PERCENT = "percent"
     PROPORTION = "proportion"
+    NON_NEGATIVE = "non-negative"
     PLAIN = "plain"
     LOG = "log"
 
@@ -30,8 +31,9 @@ class Scale(StrEnum):
 SCALE_LABELS = {
     Scale.PERCENT: "A percentage, from 0 to 100",
     Scale.PROPORTION: "A proportion, from 0 to 1",
+    Scale.NON_NEGATIVE: "0 or more, modelled on logs",
     Scale.PLAIN: "Any number, modelled as it is",
-    Scale.LOG: "A positive number, modelled on logs",
+    Scale.LOG: "Above 0, modelled and drawn on logs",
 }
 WHOLES = {Scale.PERCENT: 100.0, Scale.PROPORTION: 1.0}
 
@@ -46,7 +48,9 @@ def scale_for(quantity: Quantity) -> Scale | None:
         return Scale.PROPORTION if whole == 1 else Scale.PERCENT
     if not quantity.unit and quantity.lower is None and quantity.upper is None:
         return None
-    return Scale.LOG if quantity.log else Scale.PLAIN
+    if quantity.log:
+        return Scale.LOG
+    return Scale.NON_NEGATIVE if quantity.support[0] >= 0 else Scale.PLAIN
 
 
 def shared_quantity(asked: Collection[Quantity], scale: Scale | None = None) -> Quantity:
@@ -115,9 +119,16 @@ def check_observations(observations: Observations, scale: Scale) -> None:
                 f"The value for {year}, {exact(value)}, is not from 0 to {exact(WHOLES[scale])}. "
                 "Correct it, or choose another scale."
             )
-        if scale is Scale.LOG and value <= 0:
+        if scale is Scale.NON_NEGATIVE and value < 0:
             raise Refused(
-                f"The value for {year}, {exact(value)}, has no logarithm. Choose another scale."
+                f"The value for {year}, {exact(value)}, is below 0. "
+                "Correct it, or choose another scale."
+            )
+        if scale is Scale.LOG and value <= 0:
+            other = SCALE_LABELS[Scale.PLAIN if value else Scale.NON_NEGATIVE]
+            raise Refused(
+                f"The value for {year}, {exact(value)}, has no logarithm. "
+                f"Choose another scale, such as “{other}”."
             )
 
 

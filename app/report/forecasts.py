@@ -6,7 +6,7 @@ from typing import Any
 
 from app.charts.fans import fan_figure
 from app.domain.analyses import AnalysisKind
-from app.domain.quantity import Quantity
+from app.domain.quantity import NO_BREAK, Quantity
 from app.domain.series import MODEL_LABELS, Scale
 from app.domain.table import Table
 from app.services.forecast_runs import JOINED, current_series, forecast_inputs, run_forecasts
@@ -28,7 +28,6 @@ _FITS = (
     "Lower AICc is better, among the first three: ARIMA's cannot be compared with theirs. A MASE "
     "below 1 beats repeating last year's value. Both describe the history, on the modelled scale."
 )
-_QUANTILES = ("5%", "25%", "Median", "75%", "95%")
 
 
 def _rows(outcome: Outcome, table: str, series: object) -> list[Any]:
@@ -59,6 +58,18 @@ def _cards(outcome: Outcome) -> Iterator[Shown]:
         yield Shown("Scores on later observations", _SCORES, table=table, csv="later-scores")
 
 
+def _comparison(compared: list[Any], quantity: Quantity) -> Table:
+    """The median comes first, where a phone shows it."""
+    rows = []
+    for name, _, _, _, year, *quantiles, observed in compared:
+        q5, q25, median, q75, q95 = quantity.rounded(quantiles)
+        ranges = (f"{low}{NO_BREAK}to {high}" for low, high in ((q5, q95), (q25, q75)))
+        rows.append([name, str(year), median, *ranges, observed])
+    heads = ["Forecaster", "Year", "Median", "90% range", "50% range", "Observed"]
+    width = len(heads) - all(row[-1] is None for row in rows)
+    return Table(heads[:width], [row[:width] for row in rows])
+
+
 def _series(outcome: Outcome, name: str, quantity: Quantity, pool: str) -> Iterator[Shown]:
     observed = _rows(outcome, "observations", name)
     history, later = ({r[1]: r[2] for r in observed if r[3] == use} for use in ("history", "later"))
@@ -69,10 +80,7 @@ def _series(outcome: Outcome, name: str, quantity: Quantity, pool: str) -> Itera
         rivals.setdefault(row[0], []).append(row[4:10])
     fan = rivals.pop(pool, [])
     figure = fan_figure(history, (pool, fan), rivals, later, quantity)
-    table = Table(
-        ["Forecaster", "Year", *_QUANTILES, "Observed"],
-        [[row[0], str(row[4]), *quantity.rounded(row[5:10], 4), row[10]] for row in compared],
-    )
+    table = _comparison(compared, quantity)
     yield Shown(name, _FAN * bool(fan) + _BARS, figure, table if compared else None, "comparison")
     fits = {
         r[1]: [MODEL_LABELS[r[1]], r[11], r[8], r[9]] for r in _rows(outcome, "forecasts", name)

@@ -4,17 +4,19 @@ A forecaster has quantiles at LEVELS for each question that it answered, by the 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from app.domain.analyses import SCHEME_LABELS
 from app.domain.errors import Refused
-from app.domain.panel import Panel
+from app.domain.panel import Panel, PanelQuestion
+from app.domain.quantity import Quantity
 from app.domain.series import MODEL_LABELS
 from app.domain.table import Cell, Table
 from app.services.forecasts import Forecast
 from app.services.scoring import Results, analyse, expert_curves, pool_curve
+from app.services.scoring_settings import Settings, prepare
 from app.stats.classical.answers import Floats
 from app.stats.forecasts.verification import LEVELS, verify
 
@@ -37,7 +39,7 @@ class Truth:
     key: str
     year: int
     value: float
-    log: bool = False
+    quantity: Quantity = field(default_factory=Quantity)
     unit: str = ""
 
 
@@ -119,12 +121,22 @@ def later_scores(forecasters: Sequence[Forecaster], truths: Sequence[Truth]) -> 
     return Table(["name", "kind", "series", "observations", *measures, "combined_score"], rows)
 
 
+def _as_seed(truth: Truth, quantiles: Floats) -> PanelQuestion:
+    """A question is scored on logs only if all is above 0."""
+    quantity = truth.quantity
+    if quantity.log and (truth.value <= 0 or (quantiles <= 0).any()):
+        quantity = replace(quantity, lower=quantity.support[0], log=False)
+    return PanelQuestion(truth.key, "", quantity, truth.value)
+
+
 def _score_rows(
     forecasters: Sequence[Forecaster], truths: Sequence[Truth], series: str
 ) -> list[list[Cell]]:
     blank = np.full(len(LEVELS), np.nan)
     quantiles = np.array([[f.quantiles.get(t.key, blank) for t in truths] for f in forecasters])
-    v = verify(quantiles, np.array([t.value for t in truths]), np.array([t.log for t in truths]))
+    questions = [_as_seed(truth, quantiles[:, q]) for q, truth in enumerate(truths)]
+    panel = Panel(LEVELS, tuple(f.name for f in forecasters), tuple(questions), quantiles)
+    v = verify(quantiles, np.array([t.value for t in truths]), prepare(panel, Settings()))
     loss = v.loss if len({truth.unit for truth in truths}) == 1 else v.loss * np.nan
     measures = [
         v.within_50,

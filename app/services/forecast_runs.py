@@ -1,12 +1,14 @@
 """A stored run: every series forecast, set beside the panel, and scored on later observations."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
 from app.domain.analyses import SCHEME_LABELS
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.quantity import Quantity, Role
+from app.domain.record import Record
 from app.domain.series import MODEL_LABELS, Scale, shared_quantity
 from app.domain.table import Cell, Table
 from app.services import forecast_panel as panel
@@ -16,6 +18,7 @@ from app.services.forecast_panel import Dated, Forecaster, Truth
 from app.services.forecasts import QUANTILE_COLUMNS, Forecast, forecast_series, forecast_table
 from app.services.runs import Job, Outcome, Progress
 from app.services.scoring import scores_table
+from app.services.scoring_settings import listed
 from app.services.series import basis, check_series
 from app.services.series_shown import observations_of
 from app.store import series as stored
@@ -57,7 +60,10 @@ def forecast_inputs(db: Db, study: Study, job: Job) -> Json:
     later = later_observations(db, study)
     keys = {key for each in job.model.values() for _, key in each["questions"]}
     return {
-        "series": {name: [each, later[name]] for name, each in job.model.items()},
+        # Known by their questions, since a series' name changes no result.
+        "series": {
+            each["questions"][0][1]: [each, later[name]] for name, each in job.model.items()
+        },
         "answers": answers_used(job.record, job.settings, keys, scored=True),
     }
 
@@ -77,6 +83,18 @@ def read_options(db: Db, study: Study, entries: Entries) -> Json:
     earned = fields.choice("weight", {"equal": False, "earned": True}, "equal")
     fields.finish()
     return {"joining": joining, "earned": earned, "later": later_observations(db, study)}
+
+
+def run_name(db: Db, study: Study, options: Json, scheme: str) -> str:
+    series = current_series(db, study, options)
+    names, last = list(series), max(each["questions"][-1][0] for each in series.values())
+    which = " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
+    name = f"{which}, forecast to {last}"
+    if scheme:
+        name += f", {SCHEME_LABELS[scheme].lower()} weights"
+    if options["joining"]:
+        name += f", with “{MODEL_LABELS[options['joining']]}” as an expert"
+    return name
 
 
 def has_dated_seeds(db: Db, study: Study) -> bool:
@@ -102,11 +120,33 @@ def _fit_all(job: Job, progress: Progress) -> tuple[list[_Series], list[str]]:
     return found, notes
 
 
+def _narrowed(record: Record, keys: Collection[str]) -> Record:
+    """Just these questions and the seeds, without the notes that name only other questions."""
+    kept = [
+        q for q, it in enumerate(record.questions) if it.key in keys or it.realization is not None
+    ]
+    questions = tuple(record.questions[q] for q in kept)
+    used = {question.key for question in questions}
+    every = [*(q.key for q in record.questions), *(q.key for q in record.others)]
+
+    def applies(note: str) -> bool:
+        named = {key for key in every if listed([key]) in note}
+        return not named or bool(named & used) or note.endswith(" more.")
+
+    statements = {
+        (e, new): said for new, q in enumerate(kept) for e, said in record.answers_to(q).items()
+    }
+    notes = tuple(filter(applies, record.notes))
+    return replace(
+        record, questions=questions, statements=statements, notes=notes, rationales={}, others=()
+    )
+
+
 def run_forecasts(job: Job, progress: Progress) -> Outcome:
     series, notes = _fit_all(job, progress)
     dated = {key: (year, each.fits) for each in series for year, key in each.keys.items()}
     forecasters, tables, settings = panel.model_forecasters(dated), {}, []
-    pool = ""
+    pool, job = "", replace(job, record=_narrowed(job.record, dated))
     if job.record.statements:
         bench = job.bench()
         bench.pool()  # Refuses, with the reason, weights that cannot be formed.
@@ -118,7 +158,7 @@ def run_forecasts(job: Job, progress: Progress) -> Outcome:
             forecasters.insert(len(MODEL_LABELS), joined)
             notes += remarks
     else:
-        notes.append("Nobody has answered yet, so the models stand alone.")
+        notes.append("Nobody has answered these questions yet, so the models stand alone.")
     truths = list(_truths(job, series))
     if truths and any(t.key in f.quantiles for t in truths for f in forecasters):
         tables["later-scores"] = panel.later_scores(forecasters, truths)
@@ -143,6 +183,13 @@ def _join(bench: Bench, dated: Dated, options: Json) -> tuple[Forecaster, Table,
         [[row[i] for i in kept] for row in scores.rows if row[1] == "expert"],
     )
     notes = [f"In “{JOINED}”, “{MODEL_LABELS[model]}” is one more expert, under {weight}."]
+    own = zip(results.panel.questions, results.panel.quantiles[-1, :, 0], strict=True)
+    if absent := [
+        question.key for question, low in own if question.key in dated and math.isnan(low)
+    ]:
+        notes.append(
+            f"It takes no part in {listed(absent)}, having no range there that can be pooled."
+        )
     notes += [f"{JOINED}: {note}" for note in results.notes if earned and note not in bench.notes]
     return panel.pool_forecaster(results, scheme, dated, JOINED), weights, notes
 
@@ -154,7 +201,7 @@ def _truths(job: Job, series: list[_Series]) -> Iterator[Truth]:
         for year, key in each.keys.items():
             if year in each.later and (quantity := targets.get(key)):
                 unit = "%" if each.quantity.in_percent else each.quantity.unit or each.name
-                yield Truth(each.name, key, year, each.later[year], quantity.log, unit)
+                yield Truth(each.name, key, year, each.later[year], quantity, unit)
 
 
 def _tables(series: list[_Series], forecasters: list[Forecaster], pool: str) -> dict[str, Table]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import expit, logit, ndtr, ndtri
+from scipy.special import expit, logit, ndtri
 
 from app.domain.limits import MAX_MAGNITUDE
+from app.domain.numbers import exact
 from app.domain.panel import level_column
 from app.domain.quantity import Quantity
 from app.domain.series import MODEL_LABELS, WHOLES, Observations, Scale, check_observations
@@ -24,6 +25,7 @@ _MARGIN = 0.001
 # The fewest observations with which each model has an AICc.
 _NEEDED = {"ets_level": 5, "ets_trend": 7, "ets_damped": 8, "arima": 5}
 _ANY = Quantity()
+_ON_LOGS = (Scale.NON_NEGATIVE, Scale.LOG)
 
 QUANTILE_COLUMNS = tuple(map(level_column, LEVELS))
 
@@ -31,7 +33,7 @@ QUANTILE_COLUMNS = tuple(map(level_column, LEVELS))
 @dataclass(frozen=True, eq=False)
 class Forecast:
     """`mean` and `sd` are for each year after `last`. They and the measures of fit are on the
-    modelled scale. The normal that they describe is truncated at the limits of `quantity`."""
+    modelled scale. `offset` was added to the values before their logs were taken."""
 
     fitted: str
     scale: Scale
@@ -42,54 +44,43 @@ class Forecast:
     aicc: float
     mase: float
     sse: float
+    offset: float = 0
 
     def quantiles(self, year: int, levels: Sequence[float] = LEVELS) -> Floats:
-        from scipy.stats import truncnorm
+        """Those beyond a limit are held at it, as a pool's are, so that no other one moves."""
+        return np.clip(self._unlimited(year, levels), *self.quantity.support)
 
-        mean, sd = self._normal(year)
-        lower, upper = self._limits()
-        scores: Floats = ndtri(levels)
-        # Within rounding of no spread, there is nothing to share out between the limits.
-        if lower < upper and (sd * 1e6 > max(lower - mean, mean - upper, 0)):
-            scores = np.asarray(truncnorm.ppf(levels, (lower - mean) / sd, (upper - mean) / sd))
-        return np.clip(_in_unit(mean + sd * scores, self.scale), *self.quantity.support)
-
-    def chance_outside(self, year: int) -> float:
-        """What the model itself puts beyond the limits."""
-        (mean, sd), (lower, upper) = self._normal(year), self._limits()
-        if not sd:
-            return float(not lower <= mean <= upper)
-        return float(ndtr((lower - mean) / sd) + ndtr((mean - upper) / sd))
-
-    def _normal(self, year: int) -> tuple[float, float]:
-        step = year - self.last - 1
-        return float(self.mean[step]), float(self.sd[step])
-
-    def _limits(self) -> tuple[float, float]:
-        """On the modelled scale, and infinite where that scale keeps to them by itself."""
+    def is_held(self, year: int) -> bool:
+        """Whether the median lies beyond a limit."""
         lower, upper = self.quantity.support
-        if self.scale in WHOLES:
-            # Such a forecast can reach 0, which a question on a log scale cannot.
-            binds = lower > 0 or self.quantity.log, upper < WHOLES[self.scale]
-        else:
-            binds = self.scale is Scale.PLAIN or lower > 0, True
-        with np.errstate(invalid="ignore", divide="ignore"):
-            low, high = _modelled(np.array([lower, upper]), self.scale).tolist()
-        return low if binds[0] else -math.inf, high if binds[1] else math.inf
+        return not lower <= self._unlimited(year, [0.5])[0] <= upper
+
+    def _unlimited(self, year: int, levels: Sequence[float]) -> Floats:
+        step = year - self.last - 1
+        return _in_unit(self.mean[step] + self.sd[step] * ndtri(levels), self.scale, self.offset)
 
 
-def _modelled(values: Floats, scale: Scale) -> Floats:
+def _offset(history: Observations, scale: Scale) -> float:
+    """0 has no logarithm. Half the least value above it serves in any unit, and is the customary
+    0.5 for small counts."""
+    if scale is not Scale.NON_NEGATIVE or all(history.values()):
+        return 0
+    return min(filter(None, history.values()), default=2) / 2
+
+
+def _modelled(values: Floats, scale: Scale, offset: float) -> Floats:
     if scale in WHOLES:
         return np.asarray(logit(_MARGIN + (1 - 2 * _MARGIN) * values / WHOLES[scale]))
-    return np.log(values) if scale is Scale.LOG else values
+    return np.log(values + offset) if scale in _ON_LOGS else values
 
 
-def _in_unit(values: Floats, scale: Scale) -> Floats:
+def _in_unit(values: Floats, scale: Scale, offset: float) -> Floats:
     if scale in WHOLES:
         shares = (expit(values) - _MARGIN) / (1 - 2 * _MARGIN)
         return np.asarray(WHOLES[scale] * np.clip(shares.round(15), 0, 1))
-    if scale is Scale.LOG:
-        return np.exp(np.clip(values, -math.log(MAX_MAGNITUDE), math.log(MAX_MAGNITUDE)))
+    if scale in _ON_LOGS:
+        most = math.log(MAX_MAGNITUDE)
+        return np.maximum(np.exp(np.clip(values, -most, most)) - offset, 0)
     return values
 
 
@@ -103,18 +94,23 @@ def forecast_series(
     check_observations(history, scale)
     last = max(history)
     yearly = np.array([history.get(y, np.nan) for y in range(min(history), last + 1)])
-    series = _modelled(yearly, scale)
+    offset = _offset(history, scale)
+    series = _modelled(yearly, scale, offset)
     fits, notes = {}, []
-    for model, fit in _fits(series, year - last):
+    for model, fit in _fits(series, year - last, scale):
         if isinstance(fit, str):
             notes.append(f"“{MODEL_LABELS[model]}” is left out: {fit}.")
         else:
-            measures = fit.aicc, mase(series, fit.errors), fit.sse
+            measures = fit.aicc, mase(series, fit.errors), fit.sse, offset
             fits[model] = Forecast(fit.name, scale, quantity, last, fit.mean, fit.sd, *measures)
-    if beyond := [MODEL_LABELS[m] for m, fit in fits.items() if fit.chance_outside(year) > 0.5]:
+    if held := [MODEL_LABELS[model] for model, fit in fits.items() if fit.is_held(year)]:
         notes.append(
-            f"Most of the chance for {year} lies beyond a limit under “{'”, “'.join(beyond)}”. "
-            "Only the part within the limits is kept, so the range may be far too narrow."
+            f"The median for {year} lies beyond a limit under “{'”, “'.join(held)}”, "
+            "and is held at that limit. Another scale may suit the series better."
+        )
+    if fits and offset and any(history.values()):
+        notes.append(
+            f"The history has a 0, so the models use the log of each value + {exact(offset)}."
         )
     if fits and len(set(history.values())) == 1:
         notes.append("The history never changes, so its forecast has no range. Do not rely on it.")
@@ -126,7 +122,7 @@ def forecast_series(
     return fits, notes
 
 
-def _fits(series: Floats, ahead: int) -> Iterator[tuple[str, "Fit | str"]]:
+def _fits(series: Floats, ahead: int, scale: Scale) -> Iterator[tuple[str, "Fit | str"]]:
     """Each model's fit, or why there is none."""
     from app.stats.forecasts.models import arima, combined, smoothing
 
@@ -137,7 +133,7 @@ def _fits(series: Floats, ahead: int) -> Iterator[tuple[str, "Fit | str"]]:
         elif model != "ets_level" and np.nanmin(series) == np.nanmax(series):
             yield model, "the history never changes"
         elif model == "arima":
-            differenced = arima(series, ahead)
+            differenced = arima(series, ahead, logs=scale in _ON_LOGS)
             yield model, differenced or "no order could be fitted"
         else:
             trend, damped = model != "ets_level", model == "ets_damped"

@@ -31,6 +31,8 @@ from app.store import series as stored
 from app.store.engine import Db
 from app.store.tables import Json, Question, Series, Study
 
+_TO_REPLACE = "To replace the history, choose “Every year” under “Take from it”."
+
 
 def series_in(db: Db, study: Study, series_id: int) -> Series:
     series = db.get(Series, series_id)
@@ -211,7 +213,7 @@ def attach(
     later_only: bool,
     in_percent: bool,
 ) -> str:
-    """Take a file's observations, and say what became of later years that it lacks.
+    """Take a file's observations, and say where it and the series now differ.
 
     Surveillance data get revised, so `later_only` keeps the history as it was when the experts
     were asked. Otherwise the file replaces the history, and the later years that went with it.
@@ -229,7 +231,7 @@ def attach(
             raise Refused(f"{source} is in percent, but this series is in “{quantity.unit}”.")
         later = {year: value for year, value in read.items() if year > series.until}
         if later_only and not later:
-            raise Refused(f"There is nothing after {series.until} in {source}.")
+            raise Refused(f"There is nothing after {series.until} in {source}. {_TO_REPLACE}")
         if not later_only and len(later) == len(read):
             raise Refused(f"There is nothing up to {series.until} in {source}.")
         before = observations_of(series)
@@ -240,14 +242,18 @@ def attach(
             series.source = series.source if later_only else source
         what = "later observations" if later_only else "the history"
         log(db, staff, f"Read {what} of the series “{series.name}” from {source}")
+        revised = any(y <= series.until and v != before.get(y) for y, v in read.items())
+        kept = f"It differs from the history, which is kept. {_TO_REPLACE}" * (
+            later_only and revised
+        )
         if not lacking:
-            return ""
+            return kept
         if replaces:
             gone = "; ".join(f"{year}: {exact(value)}" for year, value in lacking.items())
             log(db, staff, f"Removed later observations of the series “{series.name}” ({gone})")
         years = ", ".join(map(str, lacking))
         fate = "removed with the old history" if replaces else "kept"
-        return f"It has nothing for {years}: what was there before is {fate}."
+        return f"It has nothing for {years}: what was there before is {fate}. {kept}".strip()
 
 
 def set_observation(db: Db, staff: Staff, series_id: int, entries: Entries) -> None:
@@ -271,10 +277,13 @@ def _offer(db: Db, series: Series, model: str) -> Json:
     current = basis(series, questions_of(db, series))
     for run in analyses.analyses(db, series.study_id):
         done = run.kind is AnalysisKind.FORECAST and run.state is AnalysisState.DONE
-        if done and run.model and run.result and run.model.get(series.name) == current:
+        # The series may have had another name then.
+        name = next((name for name, was in (run.model or {}).items() if was == current), None)
+        if done and name and run.result:
             table = dict(run.result["tables"])["forecasts"]
-            rows = [row[2:8] for row in table["rows"] if row[:2] == [series.name, model]]
-            if not rows or rows[0][1] == rows[0][-1]:
+            rows = [row[2:8] for row in table["rows"] if row[:2] == [name, model]]
+            asked = dict(current["questions"])
+            if not rows or any(row[1] == row[-1] for row in rows if row[0] in asked):
                 raise Invalid({"model": "This model gives no forecast with a range here."})
             return {"model": model, "rows": rows}
     raise Invalid({"showing": "Run the forecasts first, on the Models page, and look them over."})

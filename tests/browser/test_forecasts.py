@@ -1,8 +1,11 @@
 from playwright.sync_api import expect
 
+from tests.browser.conftest import PHONE
 from tests.browser.steps import download, press
 from tests.browser.test_accessibility import faults_on
+from tests.cast import Study
 from tests.reference import DATA, needs_data
+from tests.series import add_series
 
 ITALY = DATA / "classical" / "italy.dtt"
 
@@ -48,3 +51,29 @@ def test_italy_is_set_beside_the_models_and_scored_on_2018_and_2021(open_page, o
     # Both rates were near 27%. R's level model spans 3% to 89%, and its trend starts above 56%.
     assert [float(scores[model]["within_90"]) for model in ("Level", "Trend")] == [1, 0]
     assert faults_on(page) == []
+
+
+def test_a_phone_shows_each_refusal_and_the_medians(open_page, owner):
+    study, counts = Study(owner), [900, 790, 700, 620, 500, 410, 330, 240, 160, 90, 40]
+    question = study.add(unit="cases", lower="0")
+    series = add_series(study, {2017: question}, dict(enumerate(counts, 2005)), scale="")
+    open_page.allow("422")
+    page = open_page(PHONE, like=owner)
+    page.goto(study.url + series)
+    page.get_by_label("The history and a forecast").check()
+    press(page, "Save what experts see")
+    expect(page.get_by_text("Run the forecasts first")).to_be_in_viewport(ratio=1)
+    assert faults_on(page) == []
+    page.get_by_label("Last year of the history").fill("soon")
+    press(page, "Save the series")
+    expect(page.get_by_text("Write the year with four digits")).to_be_in_viewport()
+    page.get_by_text("Add or correct one year").click()
+    press(page, "Save the observation")
+    expect(page.get_by_text("Enter the year.")).to_be_in_viewport()
+
+    page.get_by_role("link", name="Go on to run the forecasts").click()
+    press(page, "Run the forecasts")
+    median = page.get_by_role("columnheader", name="Median")
+    expect(median).to_be_visible(timeout=120_000)
+    box = median.bounding_box()
+    assert box["x"] + box["width"] < PHONE["viewport"]["width"] - 40

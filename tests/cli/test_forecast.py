@@ -23,9 +23,10 @@ def trend(tmp_path):
 
 def test_a_count_under_100_is_not_taken_for_a_percentage(trend):
     # The least-squares line rises 9.86 a year from 65 in mid-2011.
-    assert trend(RISING)[1] == pytest.approx(65 + 9.86 * 8.5, abs=2)
+    assert trend(RISING)[1] > 100
+    assert trend(RISING, "--scale", "plain")[1] == pytest.approx(65 + 9.86 * 8.5, abs=2)
     assert trend(RISING, heading="recent cases") == trend(RISING)
-    assert trend(RISING, "--upper", "120")[2] < 120
+    assert trend(RISING, "--upper", "120")[2] == 120
 
 
 def test_percentages_are_known_by_the_file_or_the_option(trend):
@@ -35,5 +36,7 @@ def test_percentages_are_known_by_the_file_or_the_option(trend):
 
 
 def test_what_was_never_negative_stays_so_unless_told(trend):
-    assert trend(RISING[::-1])[0] > 0
+    assert trend([1024, 512, 256, 128, 64, 32, 16, 8])[1] == pytest.approx(8 / 2**5, rel=1e-3)
+    assert min(trend([*RISING[::-1][:-1], 0])) >= 0
+    assert trend(RISING[::-1], "--lower", "-500")[1] < 0
     assert trend(RISING[::-1], "--scale", "plain")[1] < 0

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from app.domain.quantity import Quantity
 from app.domain.series import Scale
-from app.services.forecasts import Forecast
+from app.services.forecast_panel import Forecaster, Truth, later_scores
+from app.services.forecasts import Forecast, forecast_series
 from app.stats.forecasts.verification import LEVELS
 
 
@@ -15,20 +16,44 @@ def forecast(mean, sd, scale, quantity):
     return Forecast("", scale, quantity, 2015, np.array([mean]), np.array([sd]), 0, 0, 0)
 
 
-def test_a_forecast_centred_on_its_limit_is_half_normal():
-    """Closed form: the half-normal's quantile at p is the normal's at (1 + p) / 2."""
-    halved = np.array([NormalDist(0, 2).inv_cdf((1 + p) / 2) for p in LEVELS])
-    plain = forecast(0, 2, Scale.PLAIN, Quantity(lower=0))
-    assert plain.quantiles(2016) == pytest.approx(halved)
-    assert plain.chance_outside(2016) == 0.5
-    logged = forecast(np.log(50), 2, Scale.LOG, Quantity(lower=0, upper=50))
-    assert logged.quantiles(2016) == pytest.approx(50 * np.exp(-halved[::-1]))
+def test_quantiles_are_held_at_a_limit_and_the_others_stay():
+    normal = np.array([NormalDist(1, 2).inv_cdf(p) for p in LEVELS])
+    plain = forecast(1, 2, Scale.PLAIN, Quantity(lower=0))
+    assert plain.quantiles(2016) == pytest.approx([0, 0, *normal[2:]])
+    assert not plain.is_held(2016)
+    logged = forecast(1, 2, Scale.LOG, Quantity(lower=0, upper=2))
+    assert logged.quantiles(2016) == pytest.approx([*np.exp(normal[:2]), 2, 2, 2])
+    assert logged.is_held(2016)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-3])
+def test_a_history_with_zeros_is_modelled_on_shifted_logs_in_any_unit(unit):
+    counts = dict(enumerate([9, 4, 6, 0, 1, 2], 2010))
+    scaled = {year: count * unit for year, count in counts.items()}
+    ours, notes = forecast_series(scaled, Scale.NON_NEGATIVE, 2017)
+    shifted, _ = forecast_series({y: n + 0.5 for y, n in counts.items()}, Scale.LOG, 2017)
+    for model, fit in shifted.items():
+        expected = np.maximum(fit.quantiles(2017) - 0.5, 0) * unit
+        assert ours[model].quantiles(2017) == pytest.approx(expected, rel=1e-3)
+    assert any("The history has a 0" in note for note in notes)
+
+
+def test_a_history_of_zeros_is_forecast_as_zero():
+    fits, _ = forecast_series(dict.fromkeys(range(2010, 2016), 0), Scale.NON_NEGATIVE, 2016)
+    assert fits["ets_level"].quantiles(2016).tolist() == [0] * 5
+
+
+@pytest.mark.parametrize("quantity", [Quantity(lower=0), Quantity(log=True)])
+def test_held_quantiles_are_scored_one_percent_of_their_range_apart(quantity):
+    held, apart = [0, 0, 10, 40, 100], [0, 1, 10, 40, 100]
+    forecasters = [Forecaster(str(q), "model", {"Q": np.array(q, float)}) for q in (held, apart)]
+    first, second = later_scores(forecasters, [Truth("S", "Q", 2016, 20, quantity)]).rows
+    assert first[-3:] == pytest.approx(second[-3:])
 
 
 def test_a_percentage_is_not_changed_by_its_own_limits():
     free, limited = (forecast(-6, 3, Scale.PERCENT, q) for q in (Quantity(), Quantity("%", 0, 100)))
     assert limited.quantiles(2016) == pytest.approx(free.quantiles(2016))
-    assert forecast(-6, 3, Scale.PERCENT, Quantity(log=True)).quantiles(2016).min() > 0
 
 
 @settings(derandomize=True, deadline=None)

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from app.domain.series import Scale, up_to
 from app.formats.series import read_history
 from app.services.forecasts import forecast_series
-from app.stats.forecasts.verification import quantile_loss, verify
+from app.stats.classical.answers import on_ranges
+from app.stats.forecasts.verification import LEVELS, quantile_loss, verify
 from tests.reference import DATA, needs_data
 
 WANDERING = dict(enumerate([3.0, 4.1, 3.7, 5.2, 6.0, 5.8, 7.1, 7.0], 2001))
@@ -90,7 +91,8 @@ def test_scores_match_a_hand_calculation():
     observed = np.array([3.0, 6.0])
     losses = [(0.1 + 0.25 + 0 + 0.25 + 0.1) / 5, (0.25 + 1 + 1.5 + 1.5 + 0.95) / 5]
     assert quantile_loss(quantiles[0], observed) == pytest.approx(losses)
-    verdicts = verify(quantiles, observed, np.zeros(2, dtype=bool))
+    answers = on_ranges(np.array(LEVELS), quantiles.transpose(2, 0, 1), observed, 0.1)
+    verdicts = verify(quantiles, observed, answers)
     assert verdicts.count.tolist() == [2, 1]
     assert verdicts.within_90.tolist() == [0.5, 1]
     assert verdicts.loss == pytest.approx([np.mean(losses), losses[0]])

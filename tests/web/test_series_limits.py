@@ -16,22 +16,61 @@ LEVELS = ("q5", "q25", "q50", "q75", "q95")
 BOTH = {"showing": "history and forecast", "model": "ets_trend"}
 
 
-def test_a_falling_count_is_never_forecast_below_its_limit(study, join):
-    series = add_series(study, {2018: study.add(**CASES)}, FALLING | {2018: 20}, scale="")
+def test_a_falling_count_is_modelled_on_logs_even_once_it_reaches_zero(study, join):
+    series = add_series(study, {2018: study.add(**CASES)}, FALLING | {2018: 0}, scale="")
     expert = join("Expert A")
     study.start().do("open")
     expert.answer(quantiles(0, 5, 300))
     url = run(study, joining="ets_trend")
-    assert table(study, url, "series")[0]["scale"] == "plain"
-    rows = table(study, url, "forecasts") + table(study, url, "comparison")
-    assert min(float(row[level]) for row in rows for level in LEVELS) >= 0
-    trend = [row for row in rows if row.get("name") == "Trend"]
-    assert 0 < float(trend[0]["q5"]) < float(trend[0]["q95"])
-    assert "lies beyond a limit under “Trend”" in text_of(study.client.get(url))
-
+    rows = {row["name"]: row for row in table(study, url, "comparison")}
+    assert float(rows["Level"]["q50"]) == pytest.approx(190, rel=0.01)
+    assert 0 < float(rows["Trend"]["q5"]) < float(rows["Trend"]["q50"]) < 190
+    assert "beyond a limit" not in text_of(study.client.get(url))
     study.post(f"{series}/showing", **BOTH)
     assert "a computer forecast for 2018" in text_of(expert.page())
-    assert min(min(trace["y"]) for trace in figures_in(expert.page())[0]["data"]) > 0
+
+    assert "Saved" in text_of(study.post(f"{series}/observation", observed_year=2015, observed=0))
+    assert "log of each value + 152.5" in text_of(study.client.get(run(study)))
+
+
+def test_a_plain_forecast_is_held_at_the_limit_and_not_shown_without_a_range(study, join):
+    early, late = study.add(**CASES), study.add(key="late", **CASES)
+    series = add_series(study, {2016: early, 2020: late}, FALLING | {2020: 0}, scale="plain")
+    expert = join("Expert A")
+    study.start().do("open")
+    expert.answer(quantiles(0, 5, 300))
+    url = run(study, joining="ets_trend")
+    rows = {row["name"]: row for row in table(study, url, "comparison") if row["year"] == "2020"}
+    assert float(rows["Level"]["q50"]) == pytest.approx(190, rel=0.01)
+    assert [float(rows["Trend"][level]) for level in LEVELS] == [0] * 5
+    page = text_of(study.client.get(url))
+    assert "lies beyond a limit under “Trend”" in page
+    assert "takes no part in “late”" in page
+    assert "no forecast with a range" in text_of(study.post(f"{series}/showing", **BOTH))
+
+
+def test_a_run_is_about_its_series_and_outlives_a_new_name(study, join):
+    question, _ = study.add(**CASES), study.add(key="unrelated")
+    series = add_series(study, {2018: question}, FALLING, scale="", name="Measles")
+    expert = join("Expert A")
+    study.start().do("open")
+    expert.answer(quantiles(0, 5, 300))
+    url = run(study)
+    study.post(series, name="Rubeola", until=2015, question0=question, year0=2018)
+    page = text_of(study.client.get(url))
+    assert "Measles, forecast to 2018" in page
+    assert "unrelated" not in page
+    assert "Out of date" not in page
+    study.post(f"{series}/showing", **BOTH)
+    assert "a computer forecast for 2018" in text_of(expert.page())
+
+
+def test_a_corrected_file_says_how_to_replace_the_history(study):
+    series = add_series(study, {2018: study.add(**CASES)}, FALLING, scale="")
+    for later in ({}, {2016: 100}):
+        read = attach(study, series, FALLING | {2010: 700} | later, take="later")
+        assert "To replace the history" in text_of(read)
+    assert "To replace" not in text_of(attach(study, series, FALLING | {2016: 90}, take="later"))
 
 
 def test_a_stored_forecast_beyond_the_limits_is_not_shown(study, join, db):
@@ -54,6 +93,8 @@ def test_a_stored_forecast_beyond_the_limits_is_not_shown(study, join, db):
         (PERCENT, "percent"),
         ({"lower": "0", "upper": "1"}, "proportion"),
         (CASES | {"scale": "log"}, "log"),
+        (CASES, "non-negative"),
+        ({"unit": "°C"}, "plain"),
     ],
 )
 def test_a_new_series_takes_its_questions_scale(study, db, entries, scale):

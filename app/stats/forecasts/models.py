@@ -122,16 +122,20 @@ def _differences(values: Floats) -> int:
     return _MOST_ORDER
 
 
-def arima(series: Floats, ahead: int) -> Fit | None:
+def arima(series: Floats, ahead: int, *, logs: bool = False) -> Fit | None:
     """ARIMA(p,d,q) with each at most 2: d by KPSS, then p, q and a constant by stepwise AICc
-    (Hyndman and Khandakar's search). Gaps are passed over by the Kalman filter."""
+    (Hyndman and Khandakar's search). Gaps are passed over by the Kalman filter.
+
+    A steady series of `logs` always has a mean. Without one it would tend to 1, in whatever unit.
+    """
     values = _bridged(series)
     most = min(_MOST_ORDER, int(np.isfinite(series).sum()) // 3)
     tried: dict[_Order, Fit | None] = {}
 
     def aicc(order: _Order) -> float:
         if order not in tried:
-            tried[order] = _arima(series, ahead, d, order)
+            allowed = d or order[2] or not logs
+            tried[order] = _arima(series, ahead, d, order) if allowed else None
         return fit.aicc if (fit := tried[order]) else math.inf
 
     with _quietly():

@@ -135,11 +135,9 @@ def add(request: Request, db: DbHandle, staff: Member, entries: Posted) -> Respo
 @router.post("/run")
 def run(request: Request, db: DbHandle, staff: Member, entries: Posted) -> Response:
     options = forecast_runs.read_options(db, staff.study, entries)
-    name = "Panel and models"
-    if options["joining"]:
-        name += f", with “{MODEL_LABELS[options['joining']]}” as an expert"
     database_url = site_of(request).settings.database()
     settings = read_settings(Carried(request).entries | {"scheme": entries.get("scheme", "")})
+    name = forecast_runs.run_name(db, staff.study, options, entries.get("scheme", ""))
     analysis = start_run(db, staff, FORECASTS, name, options, settings, database_url)
     return redirect(request, f"/studies/{staff.study.id}/analyses/{analysis.id}")
 
@@ -180,7 +178,7 @@ def attach(request: Request, db: DbHandle, staff: Member, series_id: int, sent: 
             raise Refused("Choose one file.")
         chosen = {c: sent.entries.get(c, "") for c in CHOICES}
         read = read_isolated(sent.names, read_history, *sent.files[0], chosen)
-        lacking = series.attach(
+        remarks = series.attach(
             db,
             staff,
             series_id,
@@ -198,7 +196,7 @@ def attach(request: Request, db: DbHandle, staff: Member, series_id: int, sent: 
             options=options,
             message=str(refusal),
         )
-    notice = " ".join([f"Read {read.source}.{_stopped(own, before)}", lacking, *read.notes])
+    notice = " ".join([f"Read {read.source}.{_stopped(own, before)}", remarks, *read.notes])
     return leave_upload(request, _url(staff, series_id), notice[:600])
 
 
