@@ -48,12 +48,17 @@ class Forecast:
 
     def quantiles(self, year: int, levels: Sequence[float] = LEVELS) -> Floats:
         """Those beyond a limit are held at it, as a pool's are, so that no other one moves."""
-        return np.clip(self._unlimited(year, levels), *self.quantity.support)
+        return np.clip(self._unlimited(year, levels), *self._limits)
 
     def is_held(self, year: int) -> bool:
         """Whether the median lies beyond a limit."""
-        lower, upper = self.quantity.support
+        lower, upper = self._limits
         return not lower <= self._unlimited(year, [0.5])[0] <= upper
+
+    @property
+    def _limits(self) -> tuple[float, float]:
+        lower, upper = self.quantity.support
+        return max(lower, 0) if self.scale in _ON_LOGS else lower, upper
 
     def _unlimited(self, year: int, levels: Sequence[float]) -> Floats:
         step = year - self.last - 1
@@ -80,7 +85,7 @@ def _in_unit(values: Floats, scale: Scale, offset: float) -> Floats:
         return np.asarray(WHOLES[scale] * np.clip(shares.round(15), 0, 1))
     if scale in _ON_LOGS:
         most = math.log(MAX_MAGNITUDE)
-        return np.maximum(np.exp(np.clip(values, -most, most)) - offset, 0)
+        return np.exp(np.clip(values, -most, most)) - offset
     return values
 
 
@@ -106,7 +111,7 @@ def forecast_series(
     if held := [MODEL_LABELS[model] for model, fit in fits.items() if fit.is_held(year)]:
         notes.append(
             f"The median for {year} lies beyond a limit under “{'”, “'.join(held)}”, "
-            "and is held at that limit. Another scale may suit the series better."
+            "and is held at that limit. The range may be far too narrow."
         )
     if fits and offset and any(history.values()):
         notes.append(

@@ -38,6 +38,13 @@ def test_a_history_with_zeros_is_modelled_on_shifted_logs_in_any_unit(unit):
     assert any("The history has a 0" in note for note in notes)
 
 
+def test_a_trend_that_runs_on_past_zero_is_held_there_with_a_note():
+    counts = dict(enumerate([500, 410, 330, 240, 160, 90, 40, 0], 2008))
+    fits, notes = forecast_series(counts, Scale.NON_NEGATIVE, 2018)
+    assert fits["ets_trend"].quantiles(2018)[2] == 0
+    assert any("beyond a limit under “Trend”" in note for note in notes)
+
+
 def test_a_history_of_zeros_is_forecast_as_zero():
     fits, _ = forecast_series(dict.fromkeys(range(2010, 2016), 0), Scale.NON_NEGATIVE, 2016)
     assert fits["ets_level"].quantiles(2016).tolist() == [0] * 5
