@@ -63,3 +63,13 @@ def missed_flare_ups(suspects, waits, sees_gp, diagnosed):
     """P(flare-up and no care) in the example, summed by hand over the paths that lead there."""
     untreated = suspects * (waits + sees_gp * (1 - diagnosed))
     return 0.6 * (untreated + (1 - suspects) * (0.9 + 0.1 * (1 - diagnosed)))
+
+
+def screening(study):
+    """Age and a test's result are known when treatment is decided."""
+    drawn = Drawn(study, "Screen").add("Age", "<65\n65+").add("Disease", "yes\nno", [0])
+    drawn.add("Test", "+\n-", [1]).add("Treat", "treat\nwait", [0, 2], "decision")
+    drawn.add("Cost", "", [1, 3], "value", "cost").rows("Age", [(0.7, 0.3)])
+    drawn.rows("Disease", [(0.02, 0.98), (0.2, 0.8)]), drawn.rows("Test", [(0.9, 0.1), (0.1, 0.9)])
+    drawn.rows("Cost", [(3000,), (10_000,), (1000,), (0,)])
+    return drawn

@@ -1,22 +1,30 @@
 """Figures of a network's simulation, and of its ROC curve."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import cast
 
 from app.charts.figure import ACCENT, MUTED, Figure, Trace, axis, figure, plain, series_colour
 from app.domain.table import Table
 
 
-def density_figure(densities: Table, outcome: str) -> Figure:
-    traces: list[Trace] = [
-        {
-            "x": [row[1] for row in densities.rows if row[0] == option],
-            "y": [row[2] for row in densities.rows if row[0] == option],
-            "mode": "lines",
-            "name": plain(str(option)),
-            "line": {"color": series_colour(index), "width": 2.5},
-        }
-        for index, option in enumerate(dict.fromkeys(row[0] for row in densities.rows))
-    ]
+def density_figure(densities: Table, medians: Mapping[str, float], outcome: str) -> Figure:
+    """`medians` has every option, in the order that gives it its colour in all of a run's figures.
+    One with no spread has no density, and is an upright line."""
+    top = max(cast(float, row[2]) for row in densities.rows)
+    traces: list[Trace] = []
+    for index, (option, median) in enumerate(medians.items()):
+        curve = [row[1:] for row in densities.rows if row[0] == option]
+        points = curve or [(median, 0), (median, top)]
+        line = {"color": series_colour(index), "width": 2.5}
+        traces.append(
+            {
+                "x": [point[0] for point in points],
+                "y": [point[1] for point in points],
+                "mode": "lines",
+                "name": plain(option if curve else f"{option} (no spread)"),
+                "line": line if curve else line | {"dash": "dash"},
+            }
+        )
     y = axis("Density", rangemode="tozero", showticklabels=False)
     return figure(traces, axis(outcome), y, 320, showlegend=True)
 

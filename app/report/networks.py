@@ -42,11 +42,15 @@ def _apart(values: Sequence[Cell]) -> list[str]:
     return rounded_apart(without_noise(cast(Sequence[float], values)), 4)
 
 
+def _situation(decision: Cell, when: Cell, chance: Cell) -> str:
+    return f"{decision}, if {when} ({percent(chance)} of cases)" if when else str(decision)
+
+
 def _policy(policy: Table) -> Shown:
     rows: list[Sequence[Cell]] = []
-    for (decision, when, chance), group in groupby(policy.rows, lambda row: row[:3]):
+    for place, group in groupby(policy.rows, lambda row: row[:3]):
         options, values, best = zip(*(row[3:6] for row in group), strict=True)
-        situation = f"{decision}, if {when} ({percent(chance)} of cases)" if when else decision
+        situation = _situation(*place)
         for option, text, mark in zip(options, _apart(values), best, strict=True):
             rows.append((situation * (option == options[0]), option, text, "Best" * bool(mark)))
     certain = (cast(float, row[4]) for row in policy.rows if not row[1])
@@ -58,6 +62,27 @@ def _policy(policy: Table) -> Shown:
         table=Table(("Decision", "Option", "Expected value", "Choice"), rows),
         csv="policy",
     )
+
+
+def _choices(choices: Table) -> Shown:
+    rows = [
+        (_situation(*place) * (not index), option, percent(share), "Best" * bool(best))
+        for place, group in groupby(choices.rows, lambda row: row[:3])
+        for index, (*_, option, share, best, _) in enumerate(group)
+    ]
+    caption = (
+        f"The share of {choices.rows[0][-1]:,} draws in which each option has the highest expected "
+        "value, given what is known when it is chosen."
+    )
+    if len({row[0] for row in choices.rows}) > 1:
+        caption += " The other decisions follow the best policy."
+    table = Table(("Decision", "Option", "Highest in", "At the means"), rows)
+    return Shown("How sure is the choice?", caption, table=table, csv="choices")
+
+
+def _betas_differ(betas: Table) -> bool:
+    """Whether any option's mean differs between the two kinds of beta."""
+    return len({tuple(row[1:3]) for row in betas.rows}) > len({row[1] for row in betas.rows})
 
 
 def _summary(summary: Table) -> Table:
@@ -74,26 +99,22 @@ def _show(outcome: Outcome) -> Iterator[Shown]:
     tables, asked = outcome.tables, dict(outcome.settings)["Outcome"]
     if "policy" in tables:
         yield _policy(tables["policy"])
+    if "choices" in tables:
+        yield _choices(tables["choices"])
+    median = tables["summary"].columns.index("median")
+    medians = {str(row[0]): cast(float, row[median]) for row in tables["summary"].rows}
     yield Shown(
         asked,
         "The 95% interval is from the draws. For a probability it is also given from the beta with "
         "their mean and SD.",
-        density_figure(tables["densities"], asked) if tables["densities"].rows else None,
+        density_figure(tables["densities"], medians, asked) if tables["densities"].rows else None,
         _summary(tables["summary"]),
         "summary",
     )
-    if "highest" in tables:
-        rows = [(option, percent(share)) for option, share in tables["highest"].rows]
-        yield Shown(
-            "How sure is the choice?",
-            "The share of draws in which each has the highest expected value.",
-            table=Table(("Option", "Highest in"), rows),
-            csv="highest",
-        )
     if tables["contrasts"].rows:
         caption = "Each option against the first, draw by draw. A ratio below 1 means less likely."
         yield Shown("Between options", caption, table=_headed(tables["contrasts"]), csv="contrasts")
-    if "betas" in tables:
+    if "betas" in tables and _betas_differ(tables["betas"]):
         caption = (
             "Each elicited probability as a beta fitted to its 5%, 50% and 95% values, or as one "
             "with the 50% value as its mode that matches the 95% value."

@@ -1,7 +1,7 @@
 """A network's simulation as a stored run."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
 import numpy as np
@@ -10,8 +10,8 @@ from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_DRAWS, MIN_DRAWS
 from app.domain.networks import forms
-from app.domain.networks.inference import TIED
-from app.domain.networks.model import BENEFIT, CHANCE, VALUE, Network
+from app.domain.networks.choices import choice_shares
+from app.domain.networks.model import BENEFIT, CHANCE, VALUE, Network, in_state
 from app.domain.networks.simulation import (
     Query,
     Sampler,
@@ -69,12 +69,12 @@ def run_options(
         raise Refused("No row comes from a question, so there is no uncertainty to simulate.")
     inputs = inputs_of(network, current.to_json(), record, settings).complete()
     prepare(network, inputs.means, query, draws)
-    return f"{current.stored.name}: {asked}", {
+    return f"{current.stored.name}: {in_state(node, state) if node else asked}", {
         "network": current.stored.name,
         "query": asdict(query),
         "draws": draws,
         "random_seed": random_seed,
-        "betas": bool(fields.raw("betas")),
+        "betas": bool(fields.raw("betas")) and network.has_elicited_probabilities,
     }
 
 
@@ -118,14 +118,6 @@ def _contrasts(found: Simulated, query: Query, notes: list[str]) -> Iterator[lis
             yield [option, found.options[0], measure, *summary(defined)]
 
 
-def _highest(found: Simulated) -> Table:
-    """How often each option has the highest expected value. A tie is split."""
-    top = found.outcomes.max(axis=0)
-    wins = found.outcomes >= top - TIED * np.abs(top)
-    shares = (wins / wins.sum(axis=0)).mean(axis=1).tolist()
-    return Table(("option", "share_of_draws"), list(zip(found.options, shares, strict=True)))
-
-
 def _tables(found: Simulated, query: Query, notes: list[str]) -> dict[str, Table]:
     ranked = np.argsort(-found.r_squared.max(axis=1), kind="stable").tolist()
     options, count = list(enumerate(found.options)), found.shown.shape[1]
@@ -157,7 +149,7 @@ def _tables(found: Simulated, query: Query, notes: list[str]) -> dict[str, Table
 
 
 def _beta_samplers(
-    network: Network, job: Job, inputs: Inputs, notes: list[str], progress: Progress
+    network: Network, job: Job, inputs: Inputs, notes: list[str], alive: Callable[[], None]
 ) -> dict[str, dict[str, Sampler]]:
     three, two, missed = dict(inputs.samplers), dict(inputs.samplers), []
     fitted = {}
@@ -167,7 +159,7 @@ def _beta_samplers(
             fitted[key] = as_betas(inputs.samplers[link], pilot)
             missed += [key] * (not fitted[key][2])
         three[link], two[link], _ = fitted[key]
-        progress(job.options["draws"], 3 * job.options["draws"])
+        alive()
     if missed:
         notes.append(
             f"No beta has the mode and the 95% value of {', '.join(missed)}. The two-point "
@@ -180,31 +172,33 @@ def work(job: Job, progress: Progress) -> Outcome:
     network, query = Network.from_json(job.model["network"]), Query(**job.options["query"])
     inputs = inputs_of(network, job.model, job.record, job.settings).complete()
     draws, random_seed = job.options["draws"], job.options["random_seed"]
-    total, notes = draws * (3 if job.options["betas"] else 1), list(job.record.notes)
+    at_means, notes = tables_of(network, inputs.means), list(job.record.notes)
+    policy = policy_for(network, at_means, query)
+    before_betas = draws * (2 if policy and not query.node else 1)
+    total = before_betas + 2 * draws * job.options["betas"]
+
+    def streams(link: str) -> np.random.Generator:
+        return stream(random_seed, job.model["questions"][link])
+
+    def after(before: int) -> Callable[[int], None]:
+        return lambda done: progress(before + done, total)
 
     def run(samplers: dict[str, Sampler], before: int) -> Simulated:
-        return simulate(
-            network,
-            inputs.means,
-            samplers,
-            query,
-            draws,
-            lambda link: stream(random_seed, job.model["questions"][link]),
-            lambda n: progress(before + n, total),
-        )
+        return simulate(network, inputs.means, samplers, query, draws, streams, after(before))
 
-    found = run(inputs.samplers, 0)
-    tables = _tables(found, query, notes)
-    if policy := policy_for(network, tables_of(network, inputs.means), query):
+    tables = _tables(run(inputs.samplers, 0), query, notes)
+    if policy:
         tables["policy"] = policy.table()
-    if not query.node and len(found.options) > 1:
-        tables["highest"] = _highest(found)
+    if policy and not query.node:
+        tables["choices"] = choice_shares(
+            network, at_means, query.case, policy, inputs.samplers, draws, streams, after(draws)
+        )
     if job.options["betas"]:
-        kinds = _beta_samplers(network, job, inputs, notes, progress)
+        kinds = _beta_samplers(network, job, inputs, notes, lambda: progress(before_betas, total))
         rows = [
             [kind, option, *figures]
-            for turn, (kind, samplers) in enumerate(kinds.items(), 1)
-            for option, _, *figures in _summaries(run(samplers, turn * draws), query)
+            for turn, (kind, samplers) in enumerate(kinds.items())
+            for option, _, *figures in _summaries(run(samplers, before_betas + turn * draws), query)
         ]
         tables["betas"] = Table(("betas", "option", *tables["summary"].columns[2:]), rows)
     tables["rows"] = rows_table(network, job.model, inputs)

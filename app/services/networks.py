@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from app.domain.analyses import AnalysisKind
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_NETWORKS, MAX_QUESTIONS
@@ -14,9 +15,9 @@ from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.services.changes import Staff, changing, log
 from app.services.questions import insert_questions
-from app.store import networks, studies
+from app.store import analyses, networks, studies
 from app.store.engine import Db
-from app.store.tables import Json, NetworkLink, Question, StoredNetwork, Study
+from app.store.tables import Analysis, Json, NetworkLink, Question, StoredNetwork, Study
 
 SCHEMES = {"equal": "Equal weights", "global": "Performance weights (global)"}
 POOLINGS = {
@@ -25,6 +26,10 @@ POOLINGS = {
     "stated": "Linear pool of what was stated",
     "average": "Quantile average",
 }
+
+
+class Outdated(Refused):
+    """A form that was filled in before the network last changed."""
 
 
 @dataclass(frozen=True)
@@ -104,13 +109,39 @@ def create(db: Db, staff: Staff, name: str, network: Network) -> StoredNetwork:
     return stored
 
 
+def runs_of(db: Db, stored: StoredNetwork) -> list[Analysis]:
+    """A run knows its network by name, which an archive keeps."""
+    runs = (a for a in analyses.analyses(db, stored.study_id) if a.kind == AnalysisKind.NETWORK)
+    return [run for run in runs if run.options["network"] == stored.name]
+
+
+def rename(db: Db, staff: Staff, network_id: int, entries: Entries) -> None:
+    """Its runs follow it. No row moves, so forms that are open elsewhere stay valid."""
+    fields = Fields(entries)
+    name = fields.text("network_name", needed="Give the network a name.")
+    fields.finish()
+    with changing(db, staff.study):
+        db.expire_all()
+        stored = open_network(db, staff.study, network_id).stored
+        if name == stored.name:
+            return
+        if any(other.name == name for other in networks.networks(db, staff.study.id)):
+            raise Invalid({"network_name": "Another network has this name."})
+        for run in runs_of(db, stored):
+            run.options = run.options | {"network": name}
+            if run.name.startswith(f"{stored.name}: "):
+                run.name = name + run.name.removeprefix(stored.name)
+        log(db, staff, f"Renamed the network “{stored.name}” to “{name}”")
+        stored.name = name
+
+
 @contextmanager
 def _editing(db: Db, staff: Staff, network_id: int, entries: Entries) -> Iterator[Opened]:
     with changing(db, staff.study):
         db.expire_all()
         current = open_network(db, staff.study, network_id)
         if entries.get("revision") != str(current.stored.revision):
-            raise Refused(
+            raise Outdated(
                 "The network has changed since this page was opened, so nothing was saved. "
                 "Open the network again."
             )

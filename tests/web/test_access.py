@@ -95,7 +95,7 @@ ROUTES = [
     (MEMBERS, NETWORK, "GET . /node /export /explore /explore.csv /cases /cases.csv /simulate"),
     (FACILITATORS, NETWORK, "POST /ask"),
     (MEMBERS, STUDY + "/networks", "POST . /import"),
-    (MEMBERS, NETWORK, "POST . /node /source /cases /simulate /delete"),
+    (MEMBERS, NETWORK, "POST . /node /rename /source /cases /simulate /delete"),
     (MEMBERS, STUDY + "/results/other", "GET . /summary.csv /samples.csv"),
     (FACILITATORS, STUDY + "/dependence", "GET /new /{question_id} /{question_id}/map"),
     (FACILITATORS, STUDY + "/dependence-seeds", "GET /new /{question_id}"),

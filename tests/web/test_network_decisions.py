@@ -54,13 +54,13 @@ def test_a_value_node_must_say_what_it_counts_as(study):
 def test_an_elicited_cost_makes_the_cheaper_option_win_everywhere(study, join):
     drawn = priced_by_the_panel(study, join, (800, 1000, 1200), (400, 500, 600))
     assert best(drawn) == ["B"]
-    assert "Value = − Price (cost)" in text_of(drawn.get("/explore"))
+    assert "“Price” is subtracted. The highest" in text_of(drawn.get("/explore"))
     first = read_csv(drawn.get("/export", kind="csv").content)[0]
     assert (first["counts_as"], float(first["mean"])) == ("cost", pytest.approx(1000, rel=0.02))
     run = finished(drawn, decision="Buy", draws=2000)
     summary = read_csv(study.client.get(f"{run}/summary.csv").content)
     assert [float(row["mean"]) for row in summary] == pytest.approx([-1000, -500], rel=0.02)
-    assert "Value: − Price (cost)" in text_of(study.get("/report.html"))
+    assert "Value: “Price” is subtracted" in text_of(study.get("/report.html"))
     copy = Study.imported(study.client, ("s.calibrant", study.get("/archive").content))
     assert best(Drawn(copy, url=f"{copy.url}/networks/2")) == ["B"]
     drawn.post("/node", "Price", name="Price", kind="value", counts_as="benefit", parent0="yes")
@@ -117,7 +117,7 @@ def test_a_network_stored_without_costs_and_benefits_opens_and_asks(study, join,
 def test_elicited_rows_are_independent_and_a_run_follows_its_answers(study, join):
     drawn = priced_by_the_panel(study, join, (400, 500, 600), (400, 500, 600))
     run = finished(drawn, decision="Buy", draws=10_000)
-    shares = read_csv(study.client.get(f"{run}/highest.csv").content)
+    shares = read_csv(study.client.get(f"{run}/choices.csv").content)
     assert [float(row["share_of_draws"]) for row in shares] == pytest.approx([0.5, 0.5], abs=0.02)
     study.add(key="unrelated")
     assert "up to date" in study.get("/models").text

@@ -110,3 +110,12 @@ def test_rows_that_name_one_question_share_its_draws(study, join):
     assert [float(risk[end]) for end in ("q2.5", "q97.5")] == pytest.approx([1, 1])
     treated, untreated = read_csv(study.client.get(f"{run}/betas.csv").content)[:2]
     assert float(treated["mean"]) == pytest.approx(float(untreated["mean"]))
+
+
+def test_a_typed_question_is_not_carried_over_to_states_in_another_order(study):
+    drawn = Drawn(study).add("Rain")
+    shown = {"column0": "Yes", "column1": "No", "r0-for": "all cases", "r0-was": "||"}
+    drawn.post("/node", "Rain", name="Rain", states="No\nYes")
+    again = drawn.post("/node", "Rain", action="rows", revision=1, **shown, **{"r0-question": "Q9"})
+    assert "all cases (question: Q9)" in text_of(again)
+    assert 'value="Q9"' not in again.text

@@ -99,7 +99,7 @@ def with_extremes(node: Node, entries: Entries) -> Node:
 
 
 def targets(network: Network) -> dict[str, tuple[str, str]]:
-    """Every state of every chance node by its label, the last node's first."""
+    """Every state of every chance node as forms and addresses name it, the last node's first."""
     nodes = reversed(network.of_kind(CHANCE))
     return {f"{n.name} = {state}": (n.name, state) for n in nodes for state in n.states}
 

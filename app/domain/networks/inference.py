@@ -7,7 +7,7 @@ import numpy as np
 
 from app.domain.errors import Refused
 from app.domain.limits import MAX_SCENARIO_NODES, MAX_SOLVING_CELLS, MAX_SOLVING_STEPS
-from app.domain.networks.model import CHANCE, DECISION, VALUE, Network
+from app.domain.networks.model import CHANCE, DECISION, VALUE, Network, in_state
 from app.domain.networks.tables import Tables
 from app.stats.distributions import Floats
 from app.stats.elimination import Factor, Plan, aligned, eliminate, plan
@@ -98,7 +98,7 @@ def _with_findings(network: Network, tables: Tables, findings: Mapping[str, str]
         for count, factor in enumerate(seen, 1):
             if not replace(model, weights=seen[:count]).joint(*factor.names).any():
                 *others, last = (
-                    f"{n} = {findings[n]}" for n in [*taken, *(f.names[0] for f in seen[:count])]
+                    in_state(n, findings[n]) for n in [*taken, *(f.names[0] for f in seen[:count])]
                 )
                 beside = f" together with {', '.join(others)}" if others else ""
                 raise Impossible(f"The finding {last} is impossible{beside}.")
@@ -125,8 +125,8 @@ def _with_scenario(network: Network, model: Model, case: Case) -> Model:
             inside, outside = ((rescaled * side).sum() for side in (mask, 1 - mask))
             if (probability > 0 and not inside) or (probability < 1 and not outside):
                 raise Impossible(
-                    f"{name} = {state} cannot have the probability {probability:g}: the tables, "
-                    "the findings or the rest of the scenario rule that out."
+                    f"{in_state(name, state)} cannot have the probability {probability:g}: the "
+                    "tables, the findings or the rest of the scenario rule that out."
                 )
             settled &= abs(inside - probability) < 1e-10
             rescaled *= np.where(

@@ -21,6 +21,11 @@ _ROW_TOLERANCE = Decimal("0.0011")
 Given = tuple[str, ...]
 
 
+def in_state(name: str, state: str) -> str:
+    """“Test = positive”, but “Age <65” for a state that brings its own sign."""
+    return f"{name} {state}" if state.startswith(tuple("<>≤≥=≠")) else f"{name} = {state}"
+
+
 @dataclass(frozen=True)
 class Row:
     """Fixed `values`, or the `link` to a question, or neither while it is missing."""
@@ -74,7 +79,7 @@ class Node:
         return switched > 1 and given != self.worst
 
     def condition(self, given: Given) -> str:
-        return ", ".join(f"{p} = {state}" for p, state in zip(self.parents, given, strict=True))
+        return ", ".join(in_state(*pair) for pair in zip(self.parents, given, strict=True))
 
     def place(self, given: Given) -> str:
         return f"“{self.name}”" + (f" given {self.condition(given)}" if given else "")
@@ -84,7 +89,7 @@ class Node:
         return self.states or ("Value",)
 
     def describe(self, given: Given, state: str) -> str:
-        own = f"{self.name} = {state}" if self.states else self.name
+        own = in_state(self.name, state) if self.states else self.name
         return own + f", given {self.condition(given)}" * bool(given)
 
     def position(self, state: str) -> int:
@@ -132,13 +137,12 @@ class Network:
 
     @property
     def total_value(self) -> str:
-        """The sum that decisions are judged by, in words: “Health (benefit) − Price (cost)”."""
-        terms = (
-            f"{'−' if node.sign < 0 else '+'} {node.name}"
-            + f" ({node.counts_as})" * bool(node.counts_as)
-            for node in sorted(self.of_kind(VALUE), key=lambda node: -node.sign)
-        )
-        return " ".join(terms).removeprefix("+ ")
+        """The sum that decisions are judged by: “Health” is added and “Price” is subtracted."""
+        parts = []
+        for sign, treated in ((1, "added"), (-1, "subtracted")):
+            if names := [f"“{node.name}”" for node in self.of_kind(VALUE) if node.sign == sign]:
+                parts.append(f"{', '.join(names)} {'are' if names[1:] else 'is'} {treated}")
+        return " and ".join(parts)
 
     @property
     def undeclared_values(self) -> list[Node]:
@@ -146,6 +150,10 @@ class Network:
         a panel that is asked for a cost answers with a positive number."""
         unsaid = (node for node in self.of_kind(VALUE) if not node.counts_as)
         return [node for node in unsaid if not all(row.values for row in node.rows)]
+
+    @property
+    def has_elicited_probabilities(self) -> bool:
+        return any(row.link for node in self.of_kind(CHANCE) for row in node.rows)
 
     def children(self, name: str) -> list[Node]:
         return [node for node in self.ordered if name in node.parents]

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from app.domain.limits import MAX_POLICY_SITUATIONS
 from app.domain.networks.inference import TIED, Case, Impossible, Model, known_at, settle
-from app.domain.networks.model import DECISION, VALUE, Network, Node
+from app.domain.networks.model import DECISION, VALUE, Network, Node, in_state
 from app.domain.networks.tables import Tables
 from app.domain.numbers import rounded_apart
 from app.domain.table import Table
@@ -19,12 +19,14 @@ from app.stats.distributions import Floats
 @dataclass(frozen=True)
 class Situation:
     """A decision is reached with this `chance` knowing `when`, which is blank if nothing that is
-    known matters. `values` has each option's expected value, if later decisions are the best."""
+    known matters. `values` has each option's expected value, if later decisions are the best.
+    `known` is `when` as the position of each node's state."""
 
     decision: str
     when: str
     chance: float
     values: dict[str, float]
+    known: dict[str, int] = field(default_factory=dict)
 
     @property
     def best(self) -> list[str]:
@@ -91,11 +93,15 @@ def _matters(chances: Floats, worth: Floats, axis: int) -> bool:
     return bool((high - low > TIED * np.fmax(abs(high), abs(low))).any())
 
 
+def reopened(model: Model, tables: Tables, decision: str) -> Model:
+    """Every option gets a chance again, so that those that lose have a value too."""
+    return replace(model, tables=model.tables | {decision: tables[decision]})
+
+
 def _situations(
     network: Network, tables: Tables, model: Model, node: Node, known: Sequence[str]
 ) -> Iterator[Situation]:
-    # Every option gets a chance again, so that those that lose have a value too.
-    undecided = replace(model, tables=model.tables | {node.name: tables[node.name]})
+    undecided = reopened(model, tables, node.name)
     names, told = (*known, node.name), list(known)
     parts = undecided.joints([(*names, value.name) for value in network.of_kind(VALUE)])
     chances, worth = undecided.joint(*names)[..., 0], np.sum(parts, axis=0)[..., 0, 0]
@@ -107,10 +113,11 @@ def _situations(
     likeliest = np.argsort(-reached, kind="stable")[:MAX_POLICY_SITUATIONS]
     for index in sorted(likeliest[reached[likeliest] > 0]):
         place = np.unravel_index(index, chances.shape[:-1])
-        when = (f"{n} = {network[n].states[i]}" for n, i in zip(told, place, strict=True))
+        states = dict(zip(told, map(int, place), strict=True))
+        when = (in_state(name, network[name].states[i]) for name, i in states.items())
         values = without_noise((worth[place] / chances[place]).tolist())
         options = dict(zip(node.states, values, strict=True))
-        yield Situation(node.name, ", ".join(when), float(reached[index]), options)
+        yield Situation(node.name, ", ".join(when), float(reached[index]), options, states)
 
 
 def best_policy(network: Network, tables: Tables, case: Case) -> Policy:

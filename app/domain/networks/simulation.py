@@ -8,7 +8,7 @@ import numpy as np
 from app.domain.errors import Refused
 from app.domain.limits import MAX_JOINT_VALUES, MAX_SIMULATING_STEPS, MAX_SOLVING_CELLS
 from app.domain.networks.inference import Case, Model, settle
-from app.domain.networks.model import DECISION, VALUE, Network
+from app.domain.networks.model import DECISION, VALUE, Network, in_state
 from app.domain.networks.policy import Policy, best_policy
 from app.domain.networks.tables import Elicited, Tables, node_table, tables_of
 from app.stats.distributions import Floats
@@ -44,8 +44,10 @@ class Query:
 
     @property
     def label(self) -> str:
-        given = ", ".join(f"{name} = {state}" for name, state in self.case.findings.items())
-        asked = f"Probability of {self.node} = {self.state}" if self.node else "Expected value"
+        given = ", ".join(in_state(name, state) for name, state in self.case.findings.items())
+        asked = (
+            f"Probability of {in_state(self.node, self.state)}" if self.node else "Expected value"
+        )
         return asked + f", given {given}" * bool(given)
 
 
@@ -93,7 +95,7 @@ def prepare(
     if query.decision:
         if (node := network[query.decision]).kind != DECISION:
             raise Refused(f"“{node.name}” is not a decision.")
-        cases = {f"{node.name} = {o}": case.taking(node.name, o) for o in node.states}
+        cases = {in_state(node.name, o): case.taking(node.name, o) for o in node.states}
         if (policy := policy_for(network, tables, query)) and policy.varies(node.name):
             cases[BEST_POLICY] = case
     models = {label: settle(network, tables, case) for label, case in cases.items()}
@@ -130,6 +132,12 @@ def batches(
             yield slice(first + start, first + stop), drawn
 
 
+def drawn_tables(network: Network, drawn: Elicited) -> Tables:
+    """The tables that differ from draw to draw."""
+    uncertain = (node for node in network.nodes if any(row.link for row in node.rows))
+    return {node.name: node_table(network, node, drawn, strict=False) for node in uncertain}
+
+
 def simulate(
     network: Network,
     means: Elicited,
@@ -149,12 +157,11 @@ def simulate(
         raise Refused("Every row is a fixed number, so there is no uncertainty to simulate.")
     at_means = np.concatenate([_outcome(network, model, query) for model in models.values()])
     centre = np.array([means[link][state] for link, state, _ in inputs])
-    uncertain = [node for node in network.nodes if any(row.link for row in node.rows)]
     outcomes = np.empty((len(models), draws))
     sums, squares = np.zeros(len(inputs)), np.zeros(len(inputs))
     crossed = np.zeros((len(inputs), len(models)))
     for part, drawn in batches(samplers, streams, draws, batch):
-        tables = {node.name: node_table(network, node, drawn, strict=False) for node in uncertain}
+        tables = drawn_tables(network, drawn)
         y = outcomes[:, part]
         for index, model in enumerate(models.values()):
             y[index] = _outcome(network, replace(model, tables=model.tables | tables), query)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from app.domain.errors import Refused
 from app.domain.limits import MAX_SIMULATING_STEPS, MAX_SOLVING_CELLS
 from app.domain.networks.inference import Case, Impossible, Model, settle
-from app.domain.networks.model import CHANCE, DECISION, VALUE, Network, Node
+from app.domain.networks.model import CHANCE, DECISION, VALUE, Network, Node, in_state
 from app.domain.networks.policy import always_taken, best_policy, without_noise
 from app.domain.networks.tables import Tables
 from app.domain.table import Cell, Table
@@ -90,7 +90,7 @@ def scenario_grid(network: Network, tables: Tables, case: Case, target: Target) 
     rows: list[tuple[Cell, ...]] = [("Baseline", None, baseline, None)]
     states = [(name, state) for name, state, _ in case.scenario]
     for group in [[pair] for pair in states] + [states] * (len(states) > 1):
-        label = " and ".join(f"{name} = {state}" for name, state in group)
+        label = " and ".join(in_state(name, state) for name, state in group)
         for level in GRID_LEVELS:
             found = chance([(name, state, level) for name, state in group])
             rows.append((label, level, found, found / baseline - 1 if baseline else None))
@@ -113,7 +113,7 @@ def roc_curve(
         raise Refused(f"Case {unknown[0] + 1} does not say what “{name}” was.")
     happened = cases[name] == state
     if happened.all() or not happened.any():
-        raise Refused(f"A curve needs cases both with and without {name} = {target[1]}.")
+        raise Refused(f"A curve needs cases both with and without {in_state(*target)}.")
 
     def entered(part: slice) -> Model:
         weights = []

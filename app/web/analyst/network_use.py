@@ -12,7 +12,7 @@ from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_CASES
 from app.domain.networks import forms, views
 from app.domain.networks.inference import settle
-from app.domain.networks.model import DECISION, VALUE, Network
+from app.domain.networks.model import DECISION, VALUE, Network, in_state
 from app.domain.networks.policy import always_taken, best_policy
 from app.domain.networks.tables import Tables, tables_of
 from app.domain.table import Table
@@ -22,11 +22,12 @@ from app.report.networks import NETWORK_RUN
 from app.services.changes import Staff
 from app.services.model_runs import start_run
 from app.services.network_runs import DRAWS, EXPECTED_VALUE, run_options
-from app.services.networks import Opened
+from app.services.networks import Opened, runs_of
 from app.services.record import record_for
 from app.services.studies import note_export
 from app.store.engine import Db
 from app.web.access import Member
+from app.web.analyst.analyses import listed_runs
 from app.web.analyst.networks import Current, inputs_for
 from app.web.carried import Carried, file_name
 from app.web.rendering import csv_download, form_again, fragment, page, redirect
@@ -77,7 +78,8 @@ def _shown(network: Network, tables: Tables, entries: Entries) -> dict[str, Any]
 
 
 def _form(current: Opened) -> dict[str, Any]:
-    return {"current": current, "targets": list(forms.targets(current.network))}
+    targets = {key: in_state(*pair) for key, pair in forms.targets(current.network).items()}
+    return {"current": current, "targets": targets}
 
 
 @router.get("/explore")
@@ -154,17 +156,20 @@ def roc(request: Request, db: DbHandle, staff: Member, current: Current, sent: S
             curve, file_name(f"{current.stored.name}-roc", Carried(request).settings)
         )
     context = {"figure": roc_figure(curve), "area": area, "count": len(cases[target[0]])}
-    return fragment(request, "networks/roc.html", entries=entries, **context)
+    return fragment(request, "networks/roc.html", entries=entries, **_form(current), **context)
 
 
-def _simulate_form(current: Opened) -> dict[str, Any]:
-    return _form(current) | {"draws": DRAWS, "expected_value": EXPECTED_VALUE}
+def _simulate_form(db: Db, staff: Staff, current: Opened) -> dict[str, Any]:
+    runs = listed_runs(db, staff, runs_of(db, current.stored))
+    return _form(current) | {"draws": DRAWS, "expected_value": EXPECTED_VALUE, "runs": runs}
 
 
 @router.get("/simulate")
-def simulate_page(request: Request, current: Current) -> Response:
+def simulate_page(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
     entries = _with_defaults(current.network, {"betas": "yes"})
-    return page(request, "networks/simulate.html", entries=entries, **_simulate_form(current))
+    return page(
+        request, "networks/simulate.html", entries=entries, **_simulate_form(db, staff, current)
+    )
 
 
 @router.post("/simulate")
@@ -177,6 +182,6 @@ def simulate(
         database = site_of(request).settings.database()
         run = start_run(db, staff, NETWORK_RUN, name, options, settings, database)
     except Refused as refusal:
-        context = _simulate_form(current)
+        context = _simulate_form(db, staff, current)
         return form_again(request, "networks/simulate.html", entries, refusal, **context)
     return redirect(request, f"/studies/{staff.study.id}/analyses/{run.id}")

@@ -1,5 +1,6 @@
 """Building a network: its diagram, its nodes and their tables."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Annotated, Any
@@ -11,7 +12,7 @@ from app.charts.diagram import diagram_of
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_NAME
-from app.domain.networks import example, forms
+from app.domain.networks import example, forms, retyping
 from app.domain.networks.model import Network
 from app.domain.networks.tables import node_rows, tables_of
 from app.formats.isolation import read_isolated
@@ -34,6 +35,8 @@ from app.web.uploads import MAX_BODY, Sent, leave_upload
 
 router = APIRouter(prefix="/networks")
 for_facilitators = APIRouter(prefix="/networks")
+
+_NEW_NODE = {"states": "Yes\nNo"}
 
 
 def _opened(db: DbHandle, staff: Member, network_id: int) -> Opened:
@@ -97,7 +100,7 @@ def _overview(request: Request, db: Db, staff: Staff, current: Opened) -> dict[s
 @router.get("/{network_id:id}")
 def network_page(request: Request, db: DbHandle, staff: Member, current: Current) -> Response:
     context = _overview(request, db, staff, current)
-    return page(request, "networks/network.html", entries={"states": "Yes\nNo"}, **context)
+    return page(request, "networks/network.html", entries=_NEW_NODE, **context)
 
 
 @router.post("/{network_id:id}")
@@ -113,21 +116,32 @@ def add_node(
 
 
 def _node_page(
-    request: Request, db: Db, staff: Staff, current: Opened, name: str, part: int
+    request: Request,
+    db: Db,
+    staff: Staff,
+    current: Opened,
+    name: str,
+    part: int,
+    typed_in: Sequence[int] = (),
 ) -> tuple[dict[str, str], dict[str, Any]]:
-    """The node's forms as they are stored, and the rest of its page."""
+    """The node's forms as they are stored, and the rest of its page. The rows `typed_in` are
+    shown even if they are not in this `part`."""
     network, node = current.network, current.network[name]
     inputs = inputs_for(request, db, staff, current, name)
     means = {i: inputs.means.get(row.link) for i, row in enumerate(node.rows)}
     with suppress(Refused):
         means = dict(enumerate(node_rows(network, node, inputs.means, strict=True)))
     parts, entries = forms.pages_of(node), forms.node_entries(network, node)
-    shown = parts[part] if 0 <= part < len(parts) else range(0)
+    shown = list(parts[part]) if 0 <= part < len(parts) else []
+    if not set(typed_in) <= set(shown):
+        shown = sorted(set(typed_in))
     for index in shown:
         row = node.rows[index]
         entries |= forms.row_entries(index, row, row.link and current.questions[row.link].key)
-    return entries, {
+    marks = retyping.marks(network, node, shown, entries)
+    return entries | marks, {
         "current": current,
+        "marks": list(marks),
         "node": node,
         "givens": network.givens(node),
         "means": {i: mean[:, 0].tolist() for i, mean in means.items() if mean is not None},
@@ -166,17 +180,53 @@ def change_node(
         else:
             name, part = networks.change_structure(db, staff, network_id, name, entries), 0
     except Refused as refusal:
-        saved, context = _node_page(request, db, staff, current, node, part)
+        if action == "rows" and isinstance(refusal, networks.Outdated):
+            return _table_again(request, db, staff, network_id, node, part, entries)
+        typed_in = [i for i in range(len(current.network[node].rows)) if f"r{i}-0" in entries]
+        saved, context = _node_page(request, db, staff, current, node, part, typed_in)
         typed = _typed_over(saved, entries)
         return form_again(request, "networks/node.html", typed, refusal, sent=entries, **context)
     notice = " ".join(["Saved.", *notes]) if name else f"“{node}” is removed."
     return redirect(request, _url(current.stored, name, part=part), notice)
 
 
+def _table_again(
+    request: Request, db: Db, staff: Staff, network_id: int, name: str, part: int, sent: Entries
+) -> Response:
+    """The table as someone else has left it, with what was typed in the rows that it was for."""
+    current = networks.open_network(db, staff.study, network_id)
+    typed = retyping.retyped(current.network, current.network[name], sent)
+    saved, context = _node_page(request, db, staff, current, name, part, typed.rows)
+    refusal = Refused(
+        "The network has changed since this page was opened, so nothing was saved. This is the "
+        "table as it is now"
+        + ", with your changes in the rows that you typed them for. Check them, and save again"
+        * bool(typed.rows)
+        + "."
+    )
+    entries = saved | typed.entries
+    return form_again(
+        request, "networks/node.html", entries, refusal, unplaced=typed.unplaced, **context
+    )
+
+
 def _typed_over(saved: dict[str, str], typed: Entries) -> dict[str, str]:
     """A box that was unticked is not sent, so the stored ticks must not fill it back in."""
     kept = {k: v for k, v in saved.items() if "name" not in typed or not k.startswith("parent")}
     return kept | dict(typed)
+
+
+@router.post("/{network_id:id}/rename")
+def rename(
+    request: Request, db: DbHandle, staff: Member, current: Current, entries: Posted
+) -> Response:
+    try:
+        networks.rename(db, staff, current.stored.id, entries)
+    except Refused as refusal:
+        context = _overview(request, db, staff, current)
+        typed = _NEW_NODE | dict(entries)
+        return form_again(request, "networks/network.html", typed, refusal, **context)
+    return redirect(request, _url(current.stored), "The network is renamed.")
 
 
 @router.post("/{network_id:id}/source")
