@@ -118,7 +118,7 @@ def test_an_offline_expert_keeps_typing_and_it_saves_on_return(study, asked, ope
     assert medians(study) == []
     page.context.set_offline(False)
     expect(page.get_by_text("Saved. Your answer is in")).to_be_visible()
-    expect(page.get_by_text("as likely to be above 1.9")).to_be_visible()
+    expect(page.get_by_text("as likely to be above 2%")).to_be_visible()
     assert medians(study) == ["2"]
 
 

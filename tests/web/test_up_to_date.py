@@ -170,7 +170,7 @@ def test_a_run_is_up_to_date_again_once_a_change_is_undone_and_in_an_archive(mod
     for name in EVERY_KIND:
         modelled.start(name)
     copy = Study.imported(modelled.client, ("s.calibrant", modelled.study.get("/archive").content))
-    copied = modelled.db.scalars(select(Analysis.id).where(Analysis.study_id == copy.id)).all()
+    copied = modelled.db.scalars(select(Analysis.id).where(Analysis.study_id == int(copy.id))).all()
     # The first is the upload's own run.
     assert len(copied) == len(EVERY_KIND) + 2
     for number in copied:
