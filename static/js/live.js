@@ -3,12 +3,20 @@
 
 const POLL_WITH_STREAM = 20000;
 const POLL_WITHOUT_STREAM = 3000;
+const LONGEST_REQUEST = 15000;
 // A busy study nudges its console many times a second.
 const PAUSE_BETWEEN_FETCHES = 200;
 // The console of a large panel is slow to make, and must leave the server to the experts.
 export const restAfter = (took) => Math.min(3 * took, 2000);
 
 export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+// Ends a request that stalls. Safari before 16 has no AbortSignal.timeout.
+export function timeLimit() {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), LONGEST_REQUEST);
+  return controller.signal;
+}
 
 const keyOf = (target) => target.querySelector("[data-key]")?.dataset.key;
 
@@ -27,7 +35,7 @@ export function follow(stream, options = {}) {
   async function fetchOnce() {
     const url = new URL(region.dataset.live, location.href);
     if (keyOf(target)) url.searchParams.set("key", keyOf(target));
-    const response = await fetch(url, { signal: AbortSignal.timeout(15000) });
+    const response = await fetch(url, { signal: timeLimit() });
     const accessLost = response.redirected || [401, 403, 404].includes(response.status);
     if (accessLost) return location.reload();
     if (!response.ok) throw new Error(response.statusText);

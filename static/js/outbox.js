@@ -1,5 +1,7 @@
 // Entries that the server has not confirmed, kept in this browser so that they outlive the page.
 
+import { timeLimit } from "./live.js";
+
 // A browser may refuse storage. The page then still keeps its entries for as long as it is open.
 function stored(use) {
   try {
@@ -19,7 +21,7 @@ export async function post(url, entries) {
     method: "POST",
     body: new URLSearchParams(entries),
     headers: { Accept: "application/json" },
-    signal: AbortSignal.timeout(15000),
+    signal: timeLimit(),
   });
   return { status: response.status, ...(await response.json()) };
 }

@@ -223,3 +223,14 @@ def test_a_ranking_by_keyboard_and_buttons(study, asked):
     press(page, "Move Cost down")
     send(page)
     assert study.table("every-round")[0]["stated"] == "1. Age; 2. Cost; 3. Travel"
+
+
+def test_an_answer_saves_without_the_timeout_signal_that_older_safari_lacks(study, open_page):
+    study.add(**PERCENT)
+    page = open_page(PHONE)
+    page.add_init_script("delete AbortSignal.timeout")
+    join(page, study.join_path, "Someone")
+    study.start().do("open")
+    type_quantiles(page, 10, 30, 60)
+    send(page)
+    assert medians(study) == ["30"]
