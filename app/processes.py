@@ -13,10 +13,14 @@ _PRELOADED = [
 ]
 
 
+def ignore_working_folder() -> None:
+    """A child Python would import from there first, and run a user's app.py or random.py."""
+    os.environ["PYTHONSAFEPATH"] = "1"
+
+
 def process_context() -> Any:
     """A fork server has the libraries loaded, so every child after the first starts at once."""
-    # Or it would look for our package in the working folder, where a user's app.py may lie.
-    os.environ["PYTHONSAFEPATH"] = "1"
+    ignore_working_folder()
     if os.name == "nt":
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")

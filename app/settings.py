@@ -8,10 +8,19 @@ from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from app.store.engine import sqlite_url
+
 
 def write_key(path: Path, key: bytes) -> None:
     path.touch(mode=0o600)
     path.write_bytes(key)
+
+
+def _is_sqlite(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
 
 
 class Settings(BaseSettings):
@@ -26,12 +35,19 @@ class Settings(BaseSettings):
     @classmethod
     def _origin_only(cls, url: str) -> str:
         parts = urlsplit(url)
-        if url and (parts.scheme not in ("http", "https") or parts.path.strip("/") or parts.query):
+        more = parts.path.strip("/") or "?" in url or "#" in url
+        if url and (parts.scheme not in ("http", "https") or not parts.hostname or more):
             raise ValueError("give a scheme and a host only, such as https://elicit.example.org")
         return url.rstrip("/")
 
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.folder() / 'calibrant.sqlite3'}"
+        return self.database_url or sqlite_url(self._database_file())
+
+    def _database_file(self) -> Path:
+        file = self.folder() / "calibrant.sqlite3"
+        # Earlier versions cut the path at a "?". A database that they made there stays in use.
+        cut = Path(str(file).partition("?")[0])
+        return cut if not file.exists() and _is_sqlite(cut) else file
 
     def link_key(self) -> bytes:
         """The key from which shared links are derived, made on first use."""

@@ -2,14 +2,15 @@
 
 import sys
 import tempfile
+from pathlib import Path
 
 from alembic import command
 
-from app.store.engine import open_engine
+from app.store.engine import open_engine, sqlite_url
 from app.store.migrate import alembic_config, migrate
 
 with tempfile.TemporaryDirectory() as folder:
-    engine = open_engine(f"sqlite:///{folder}/scratch.sqlite3")
+    engine = open_engine(sqlite_url(Path(folder) / "scratch.sqlite3"))
     migrate(engine)
     with engine.connect() as connection:
         command.revision(

@@ -23,7 +23,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import DatabaseError
 
 from app.domain.errors import Refused
-from app.store.engine import copy_sqlite, open_engine, sqlite_file
+from app.store.engine import copy_sqlite, open_engine, sqlite_file, sqlite_url
 from app.store.migrate import migrate, schema_version
 from app.store.tables import Account, Study
 
@@ -32,7 +32,7 @@ _ROWS_AT_ONCE = 500
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Engine]:
-    engine = open_engine(f"sqlite:///{path}")
+    engine = open_engine(sqlite_url(path))
     try:
         yield engine
     finally:

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from sqlalchemy import Engine, create_engine, event, exc, make_url, orm, text
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, orm, text
 
 from app.domain.errors import Refused
 
@@ -30,6 +30,11 @@ POSTGRES_TIMEOUTS = {
 }
 _SQLITE_WAIT_SECONDS = 20
 _sqlite_writer = RLock()
+
+
+def sqlite_url(file: Path) -> str:
+    """Escaped, since "?" and "%" mean something in an address."""
+    return URL.create("sqlite", database=str(file)).render_as_string()
 
 
 def open_engine(url: str) -> Engine:

@@ -8,6 +8,7 @@ from types import FrameType
 import uvicorn
 from fastapi import FastAPI
 
+from app.processes import ignore_working_folder
 from app.web.app import create_app
 
 _OPEN_FILES = 10_240  # The most that macOS gives.
@@ -48,6 +49,7 @@ def allow_many_connections() -> None:
 
 def serve(host: str, port: int, workers: int) -> None:
     allow_many_connections()
+    ignore_working_folder()
     uvicorn.run(
         "app.web.server:serving_app",
         factory=True,
