@@ -7,6 +7,7 @@ from app.domain.people import AccountRole, LinkKind
 from app.services import links
 from app.services.changes import Staff, log
 from app.services.importing import unfinished
+from app.services.studies import note_export
 from app.store import archive, studies
 from app.store.archive import Rows
 from app.store.engine import Db
@@ -14,8 +15,7 @@ from app.store.tables import Account, Member, Study
 
 
 def export_study(db: Db, staff: Staff) -> Rows:
-    log(db, staff, "Exported the study archive")
-    db.commit()
+    note_export(db, staff, "the study archive")
     return archive.dump_study(db, staff.study.id)
 
 

@@ -1,5 +1,6 @@
 """Studies: creating, describing, staffing and deleting them, and whether one is ready to run."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,8 +17,10 @@ from app.domain.table import Table
 from app.services import links
 from app.services.changes import Staff, changing, log, nudge
 from app.store import studies
-from app.store.engine import Db
+from app.store.engine import OUTAGES, Db
 from app.store.tables import Account, Member, Question, Study
+
+_log = logging.getLogger(__name__)
 
 STUDY_ROLES = {role.value: role for role in (AccountRole.FACILITATOR, AccountRole.ANALYST)}
 
@@ -154,8 +157,14 @@ def _is_inherited(question: Question) -> bool:
 
 
 def note_export(db: Db, staff: Staff, name: str) -> None:
-    log(db, staff, f"Exported {name}")
-    db.commit()
+    """When the disk is full a copy matters most, so a download does not depend on its entry."""
+    who, study = staff.account.id, staff.study.id
+    try:
+        log(db, staff, f"Exported {name}")
+        db.commit()
+    except OUTAGES:
+        db.rollback()
+        _log.warning("Not in the log of study %d: account %d exported %r.", study, who, name)
 
 
 def log_table(db: Db, study: Study) -> Table:
