@@ -39,6 +39,13 @@ services:
   proxy:
     image: caddy:2
     profiles: ["https"]
+    # Caddy takes a trailing slash for a path, and would serve blank pages at all others.
+    command:
+      - sh
+      - -c
+      - |
+        export CALIBRANT_BASE_URL="$$(echo "$$CALIBRANT_BASE_URL" | sed 's|/*$$||')"
+        exec caddy run --config /etc/caddy/Caddyfile
     environment:
       CALIBRANT_BASE_URL: ${CALIBRANT_BASE_URL:-https://localhost}
     ports:

@@ -1,14 +1,18 @@
 """Reverse proxies in front of a test server, on loopback."""
 
+import os
+import re
 import socket
 import tempfile
+import textwrap
 from contextlib import contextmanager
 from pathlib import Path
 
 from tests import programs
 from tests.server import free_port, wait_for
 
-CADDYFILE = Path(__file__).parents[1] / "scripts" / "Caddyfile"
+ROOT = Path(__file__).parents[1]
+CADDYFILE = ROOT / "scripts" / "Caddyfile"
 
 # The least helpful proxy: it holds streams back to compress them, and hides the public host.
 _NGINX = """
@@ -55,9 +59,14 @@ def buffering_nginx(port, server):
             yield
 
 
+def _proxy_command():
+    [script] = re.findall(r"- \|\n((?: {8}.*\n)+)", (ROOT / "docker-compose.yml").read_text())
+    return textwrap.dedent(script).replace("$$", "$").replace("/etc/caddy/", "")
+
+
 @contextmanager
 def caddy(port, server):
-    """The project's Caddyfile, at https://localhost:port with a certificate of Caddy's own making.
+    """Caddy as Compose starts it, at the server's base URL, with a certificate of its own making.
 
     Gives the log and the root certificate.
     """
@@ -65,9 +74,10 @@ def caddy(port, server):
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "Caddyfile").write_text(CADDYFILE.read_text().replace("admin off", local))
         env = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), folder) | {
-            "CALIBRANT_BASE_URL": f"https://localhost:{port}",
+            "CALIBRANT_BASE_URL": server.environment["CALIBRANT_BASE_URL"],
+            "PATH": f"{Path(programs.find('caddy')).parent}{os.pathsep}{os.environ['PATH']}",
             "CALIBRANT_UPSTREAM": f"127.0.0.1:{server.port}",
         }
-        with _running(folder, port, "caddy", "run", "--config", "Caddyfile", env=env) as log:
+        with _running(folder, port, "sh", "-c", _proxy_command(), env=env) as log:
             wait_for(lambda: "certificate obtained" in log.read_text(), "a certificate")
             yield log, Path(folder) / "caddy/pki/authorities/local/root.crt"

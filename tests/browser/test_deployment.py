@@ -39,7 +39,8 @@ def run_a_question(browser, url, owner, **options):
 @pytest.mark.engines("postgresql")
 def test_the_arrangement_of_the_compose_file(browser, tmp_path, database_url):
     url = f"https://localhost:{(port := free_port())}"
-    server = Server(tmp_path, database_url, workers=2, base_url=url)
+    # With the slash that an address has when it is copied from a browser.
+    server = Server(tmp_path, database_url, workers=2, base_url=f"{url}/")
     with server, caddy(port, server) as (log, root):
         owner = server.client(url, verify=ssl.create_default_context(cafile=root))
         create_account(owner, server.setup_path, "The Owner")
