@@ -77,7 +77,11 @@ def accept_invitation(db: Db, link: Link, account: Account) -> None:
 def _use_up(db: Db, link: Link, account: Account) -> None:
     if not accounts.delete_links(db, link.kind, id=link.id):
         raise links.DeadLink
-    if link.study_id is not None:
+    if link.study_id is None:
+        return
+    # An invitation only ever adds to what someone may do.
+    member = db.get(Member, (link.study_id, account.id))
+    if member is None or member.role is AccountRole.ANALYST:
         db.merge(Member(study_id=link.study_id, account_id=account.id, role=link.role))
 
 

@@ -23,7 +23,7 @@ from app.services.dependence_tables import DEPENDENCE_TABLES
 from app.services.fingerprints import Standing, answers_used, covers_inputs, fingerprint
 from app.services.record import names_for
 from app.services.runs import Outcome
-from app.store import analyses
+from app.store import accounts, analyses
 from app.store.engine import Db
 from app.store.tables import Analysis, Json, Study, now
 
@@ -187,6 +187,15 @@ def _plan(fields: Fields, bench: Bench) -> tuple[AnalysisKind, str, dict[str, An
         options,
         checks.plan_robustness(panel, settings, **options),
     )
+
+
+def may_discard(db: Db, staff: Staff, analysis: Analysis) -> bool:
+    """Facilitators cancel or delete any, and analysts their own. An analysis knows its author by
+    name alone, so the name must be nobody else's, and the account older than the analysis."""
+    if staff.facilitates:
+        return True
+    named = [account for account in accounts.all_accounts(db) if account.name == analysis.author]
+    return named == [staff.account] and staff.account.created_at <= analysis.created_at
 
 
 def cancel(db: Db, analysis: Analysis) -> None:

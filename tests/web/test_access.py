@@ -112,7 +112,9 @@ ROUTES = [
     (FACILITATORS, STUDY + "/panel", "GET . /list /{expert_id}"),
     (FACILITATORS, STUDY + "/sessions", "GET . /{session_id} /{session_id}/live"),
     (FACILITATORS, STUDY + "/sessions/{session_id}", "GET /present /present/live"),
-    (MEMBERS, STUDY + "/analyses", "POST . /{analysis_id}/cancel /{analysis_id}/delete"),
+    (MEMBERS, STUDY + "/analyses", "POST ."),
+    # The analysis is not the analyst's own.
+    (FACILITATORS, STUDY + "/analyses", "POST /{analysis_id}/cancel /{analysis_id}/delete"),
     (FACILITATORS, STUDY, "POST /import /settings /members /sessions /questions/new /panel"),
     (FACILITATORS, STUDY + "/sessions/{session_id}", "POST /move /go /accept /end"),
     (FACILITATORS, STUDY + "/questions/{question_id}", "POST . /preview/feedback /preview/answer"),
@@ -126,7 +128,7 @@ ROUTES = [
         "/team",
         "POST /invitations /invitations/{link_id}/withdraw /accounts/{account_id}/remove",
     ),
-    (SIGNED_IN, "", "POST /signout"),
+    (ANYONE, "", "POST /signout"),
 ]
 KNOWN = [
     (line.split()[0], prefix + path.removeprefix("."), allowed)

@@ -1,4 +1,4 @@
-"""Open routes: the home page, health, signing in, and the links that create accounts."""
+"""Open routes: the home page, health, signing in and out, and the links that create accounts."""
 
 from typing import Annotated
 
@@ -12,7 +12,7 @@ from app.services.attempts import TooManyAttempts
 from app.store.accounts import any_account
 from app.store.engine import ping
 from app.store.tables import Link
-from app.web.access import Visitor, remember_login
+from app.web.access import LOGIN_COOKIE, Visitor, remember_login, set_cookie
 from app.web.failures import local_path
 from app.web.link_checks import counting_dead_links
 from app.web.rendering import form_again, page, redirect
@@ -48,6 +48,14 @@ def sign_in(request: Request, db: DbHandle, entries: Posted, next: str = "/") ->
         response.status_code = 429 if isinstance(refusal, TooManyAttempts) else 422
         return response
     return remember_login(request, redirect(request, local_path(next)), token)
+
+
+@router.post("/signout")
+def sign_out(request: Request, db: DbHandle) -> Response:
+    accounts.sign_out(db, request.cookies.get(LOGIN_COOKIE, ""))
+    response = redirect(request, "/")
+    set_cookie(request, response, LOGIN_COOKIE, "", 0)
+    return response
 
 
 def _invitation(request: Request, db: DbHandle, token: str) -> Link:

@@ -4,19 +4,11 @@ from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Invalid
 from app.services import accounts, example, starting
-from app.web.access import LOGIN_COOKIE, Creator, SignedIn, remember_login, set_cookie
+from app.web.access import Creator, SignedIn, remember_login
 from app.web.rendering import form_again, page, redirect
 from app.web.site import DbHandle, LinkKey, Posted
 
 router = APIRouter()
-
-
-@router.post("/signout")
-def sign_out(request: Request, db: DbHandle) -> Response:
-    accounts.sign_out(db, request.cookies[LOGIN_COOKIE])
-    response = redirect(request, "/")
-    set_cookie(request, response, LOGIN_COOKIE, "", 0)
-    return response
 
 
 @router.get("/password")

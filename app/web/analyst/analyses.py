@@ -20,7 +20,7 @@ from app.services.studies import note_export
 from app.store import analyses as stored
 from app.store.engine import Db
 from app.store.tables import Analysis
-from app.web.access import Member
+from app.web.access import Forbidden, Member
 from app.web.analyst.bench import Asked, BenchAsked
 from app.web.rendering import csv_download, form_again, fragment, page, redirect
 from app.web.site import DbHandle, Posted, site_of
@@ -35,6 +35,15 @@ def _analysis(db: DbHandle, staff: Member, analysis_id: int) -> Analysis:
 
 
 Stored = Annotated[Analysis, Depends(_analysis)]
+
+
+def _discardable(db: DbHandle, staff: Member, analysis: Stored) -> Analysis:
+    if not analyses.may_discard(db, staff, analysis):
+        raise Forbidden("Only its author or a facilitator can cancel or delete an analysis.")
+    return analysis
+
+
+Discardable = Annotated[Analysis, Depends(_discardable)]
 
 
 def _url(analysis: Analysis) -> str:
@@ -105,6 +114,7 @@ def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Store
         of_model=kind is not None,
         shown=list(kind.show(outcome)) if kind and outcome else [],
         standing=_standing(db, staff, analysis),
+        may_discard=analyses.may_discard(db, staff, analysis),
         earlier_version=EARLIER_VERSION,
         settings_query=urlencode(analyses.stored_settings(analysis).to_entries()),
     )
@@ -127,13 +137,13 @@ def table(db: DbHandle, staff: Member, analysis: Stored, name: str) -> Response:
 
 
 @router.post("/{analysis_id:id}/cancel")
-def cancel(request: Request, db: DbHandle, analysis: Stored) -> Response:
+def cancel(request: Request, db: DbHandle, analysis: Discardable) -> Response:
     analyses.cancel(db, analysis)
     return redirect(request, _url(analysis))
 
 
 @router.post("/{analysis_id:id}/delete")
-def delete(request: Request, db: DbHandle, staff: Member, analysis: Stored) -> Response:
+def delete(request: Request, db: DbHandle, staff: Member, analysis: Discardable) -> Response:
     home = "models" if analysis.kind in RUN_KINDS else "analyses"
     analyses.delete(db, staff, analysis)
     return redirect(request, f"/studies/{staff.study.id}/{home}", "The analysis is deleted.")

@@ -62,7 +62,11 @@ def lock(request: Request, db: DbHandle, staff: Facilitator, entries: Posted) ->
 @router.post("/replace-link")
 def replace_join_link(request: Request, db: DbHandle, key: LinkKey, staff: Facilitator) -> Response:
     experts.replace_join_link(db, key, staff)
-    return _back(request, staff, "This is the new link. Those who have joined keep their seats.")
+    if staff.study.joining_locked:
+        notice = "The link is replaced. Joining stays locked: open it to see the new link."
+    else:
+        notice = "This is the new link. Those who have joined keep their seats."
+    return _back(request, staff, notice)
 
 
 def _one(db: Db, key: bytes, staff: Staff, expert_id: int) -> dict[str, Any]:
