@@ -41,6 +41,11 @@ _FAITHFUL = ["Not at all", "Slightly", "Fairly well", "Closely", "Exactly"]
 _EXPERIENCE = ["Never", "Once or twice", "Three times or more"]
 
 
+def about_methods(part: Part) -> bool:
+    """Whether it is one of the cross-over's own questions, which are stored as targets."""
+    return part not in (*WRITTEN, Part.B)
+
+
 def period_of(part: Part, starts_with: Part | None) -> int:
     if part in ARMS:
         return 0 if part is (starts_with or Part.A) else 2

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from app.domain.crossover import ARMS
+from app.domain.crossover import ARMS, WRITTEN, Part, about_methods
 from app.domain.document import Heading, Paragraph
 from app.domain.methods import METHODS
 from app.domain.people import alias
@@ -17,7 +17,7 @@ from app.report.source import Source
 from app.services.report_notes import TOPICS
 from app.services.steps import steps_of
 from app.store.studies import events
-from app.store.tables import Event
+from app.store.tables import Event, Question
 
 _SESSIONS = {
     SessionKind.PANEL: "Live, with the panel",
@@ -77,7 +77,7 @@ def protocol(source: Source) -> Blocks:
         "reported. Each asking of a question is a round, and an expert's latest answer counts, "
         "unless it was to an earlier wording or to a seed that had been revealed to them."
     )
-    counts = Counter((METHODS[q.prompt["method"]].label, q.role) for q in questions)
+    counts = Counter((_way(q), q.role) for q in questions if q.part in WRITTEN)
     roles = (Role.TARGET, Role.SEED, Role.PRACTICE)
     yield from table(
         "Questions, by way of answering",
@@ -87,7 +87,18 @@ def protocol(source: Source) -> Blocks:
             for way in dict.fromkeys(w for w, _ in counts)
         ],
     )
+    if added := sum(about_methods(question.part) for question in questions):
+        yield Paragraph(
+            f"The cross-over adds {added} questions about the experts' experience and the two "
+            "methods. They are neither targets nor seeds."
+        )
     yield from _sessions(source)
+
+
+def _way(question: Question) -> str:
+    if question.part is Part.A:
+        return "Both methods of the cross-over"
+    return METHODS[question.prompt["method"]].label
 
 
 def _steps(steps: Steps) -> Blocks:

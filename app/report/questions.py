@@ -6,6 +6,7 @@ from app.charts.question import question_curves, question_ranges
 from app.charts.ranges import range_caption
 from app.charts.reveal import MOST_CURVES
 from app.domain.analyses import SCHEME_LABELS
+from app.domain.crossover import about_methods
 from app.domain.document import Heading, Paragraph
 from app.domain.methods import CONTINUOUS, METHODS
 from app.domain.methods.dependence import marginals
@@ -60,7 +61,8 @@ _WORDS: dict[str, Callable[[Prompt], str]] = {
 
 def every_question(source: Source) -> Blocks:
     for question in source.questions:
-        yield Heading(f"{question.key} ({question.role})")
+        role = "cross-over" if about_methods(question.part) else question.role
+        yield Heading(f"{question.key} ({role})")
         prompt = Prompt.from_json(question.prompt)
         rounds = source.rounds.get(question.id, [])
         yield from _wording(prompt, _truth(question, prompt))

@@ -7,6 +7,7 @@ from app.domain.analyses import SCHEME_LABELS
 from app.domain.document import Paragraph
 from app.domain.methods.shares import SUMMARY_DRAWS, SUMMARY_RANDOM_SEED
 from app.domain.numbers import exact, rounded
+from app.domain.quantity import Role
 from app.domain.table import Cell
 from app.report.blocks import Blocks, figures, level_cells, level_columns, notes, percent, table
 from app.report.source import Source
@@ -97,7 +98,12 @@ def pooled(source: Source) -> Blocks:
     if source.ledger.steps.crossover:
         yield Paragraph(crossover_note(source.ledger.steps))
     quantiles = bench.pool().quantiles.tolist()
-    for caption, known in (("Targets", False), ("Seeds with a true value", True)):
+    seeds = {question.key for question in source.questions if question.role is Role.SEED}
+    for caption, seed, known in (
+        ("Targets", False, False),
+        ("Seeds with a true value", True, True),
+        ("Seeds with no true value yet", True, False),
+    ):
         yield from table(
             f"{caption}: pooled quantiles ({label} weights)",
             ["Question", "Unit", *level_columns(record.levels), *figures("True value")],
@@ -109,7 +115,7 @@ def pooled(source: Source) -> Blocks:
                     "" if q.realization is None else exact(q.realization),
                 ]
                 for q, values in zip(record.questions, quantiles, strict=True)
-                if (q.realization is not None) is known
+                if (q.key in seeds, q.realization is not None) == (seed, known)
             ],
             "pools.csv",
         )
