@@ -338,7 +338,7 @@ class Exposure(Base):
 
 
 class Comment(Base):
-    """On a revealed round. No page or download says who wrote it."""
+    """On a revealed round. No page, report or table says who wrote it, but the archive does."""
 
     __tablename__ = "comments"
     __table_args__ = _FRESH_IDS
