@@ -7,13 +7,14 @@ is then sorted by its neighbours' mean position, which undoes most crossings (Su
 import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import fmean
 
-from app.domain.networks.model import DECISION, Network, Node
+from app.domain.networks.model import DECISION, VALUE, Network, Node
 
-WIDTH, HEIGHT = 150, 54
-_GAP, _BEND, _STEP, _MARGIN = 18, 6, 100, 6
+WIDTH = 150
+_GAP, _BEND, _DROP, _MARGIN = 18, 6, 46, 6
+_LINE, _PADDING = 16, 22
 _SWEEPS = 4
 
 # A node's name, or an arc's two ends and the layer of its bend.
@@ -25,6 +26,7 @@ class Box:
     node: Node
     x: float
     y: float
+    height: float
     lines: list[str]
     missing: int
 
@@ -75,15 +77,20 @@ def _across(layers: list[list[Spot]], routes: list[list[Spot]]) -> dict[Spot, fl
     return x
 
 
-def _path(xs: list[float], top: float) -> str:
-    """From the foot of a node at the height `top`, through a bend in each layer, to another."""
+def _path(xs: list[float], top: float, heights: list[int]) -> str:
+    """From the foot of a node at `top` to another, through the layers below it, of `heights`."""
     path, y = f"M{xs[0]:.0f} {top}", top
-    for count, (start, end) in enumerate(pairwise(xs), 2):
-        gap = _STEP - HEIGHT - (8 if count == len(xs) else 0)
+    for count, ((start, end), height) in enumerate(zip(pairwise(xs), heights, strict=False), 2):
+        gap = _DROP - (8 if count == len(xs) else 0)
         path += f"C{start:.0f} {y + gap / 2} {end:.0f} {y + gap / 2} {end:.0f} {y + gap}"
-        path += "v7" if count == len(xs) else f"v{HEIGHT}"
-        y += _STEP
+        path += "v7" if count == len(xs) else f"v{height}"
+        y += _DROP + height
     return path
+
+
+def _lines(node: Node) -> list[str]:
+    """A value node has less room, between its points and beside its sign."""
+    return textwrap.wrap(node.name, 14 if node.kind == VALUE else 18)
 
 
 def diagram_of(network: Network) -> Diagram:
@@ -99,22 +106,32 @@ def diagram_of(network: Network) -> Diagram:
                 layers[bend[2]].append(bend)
     x = _across(layers, list(routes.values()))
     half = max(map(abs, x.values()), default=0) + WIDTH / 2 + _MARGIN
+    # A layer is as tall as its longest name needs: names that were cut could read the same.
+    lines = {node.name: _lines(node) for node in network.nodes}
+    heights = [
+        _PADDING + _LINE * max([2, *(len(lines[spot]) for spot in layer if isinstance(spot, str))])
+        for layer in layers
+    ]
+    tops = list(accumulate((height + _DROP for height in heights), initial=_MARGIN))
     arcs = []
     for (parent, child), route in routes.items():
         xs = [half + x[spot] for spot in route]
         # Arrows into one node land apart, in the order in which they come.
         arriving = sorted(network[child].parents, key=lambda p: x[routes[p, child][-2]])
         xs[-1] += (arriving.index(parent) - (len(arriving) - 1) / 2) * min(22, 90 / len(arriving))
-        top = _MARGIN + level[parent] * _STEP + HEIGHT
-        arcs.append((_path(xs, top), network[child].kind == DECISION))
+        below = level[parent] + 1
+        arcs.append(
+            (_path(xs, tops[below] - _DROP, heights[below:]), network[child].kind == DECISION)
+        )
     boxes = [
         Box(
             node,
             half + x[node.name],
-            _MARGIN + level[node.name] * _STEP + HEIGHT / 2,
-            textwrap.wrap(node.name, 18, max_lines=2, placeholder="…"),
+            tops[level[node.name]] + heights[level[node.name]] / 2,
+            heights[level[node.name]],
+            lines[node.name],
             len(network.missing(node)),
         )
         for node in network.ordered
     ]
-    return Diagram(2 * half, 2 * _MARGIN + (len(layers) - 1) * _STEP + HEIGHT, boxes, arcs)
+    return Diagram(2 * half, tops[-1] - _DROP + _MARGIN, boxes, arcs)

@@ -26,21 +26,25 @@ from app.store.tables import Json
 
 @dataclass(frozen=True)
 class Inputs:
-    """By link: each answered row's mean and sampler, and why any other row has none."""
+    """By link: each answered row's mean and sampler, and why any other row has none. The
+    `unanswered` ones need only the panel's answers."""
 
     means: dict[str, Floats]
     samplers: dict[str, Sampler]
     problems: dict[str, str]
+    unanswered: set[str]
 
     def complete(self) -> "Inputs":
         if self.problems:
             more = len(self.problems) - 1
             first = next(iter(self.problems.values()))
-            raise Refused(first + f" Other rows that wait: {more}." * bool(more))
+            raise Refused(first + f" Other rows without numbers: {more}." * bool(more))
         return self
 
 
 def _shares(question: OtherQuestion, bench: Bench | None, scheme: str) -> tuple[Floats, Sampler]:
+    if not question.answers:
+        raise Refused(f"The settings leave out everyone who answered “{question.key}”.")
     weights = [1.0] * len(question.answers)
     if scheme != "equal":
         if missing := replace(bench, scheme=scheme).missing if bench else "They need seeds.":
@@ -79,10 +83,11 @@ def inputs_of(
     only: Collection[str] = (),
 ) -> Inputs:
     """`model` is an `Opened` as JSON. With `only`, just those nodes' rows are worked out."""
-    found = Inputs({}, {}, {})
+    found = Inputs({}, {}, {}, set())
     # Opened for the first row that needs it, so that its refusal is shown as that row's problem.
     bench = cache(lambda: open_bench(record, settings))
-    shares = {q.key: q for q in kept_answers(record, settings).of_method("shares") if q.answers}
+    shares = {q.key: q for q in kept_answers(record, settings).of_method("shares")}
+    shared = {q.key for q in record.of_method("shares") if q.answers}
     answered = {record.questions[question].key for _, question in record.statements}
     choice = InputChoice(model["scheme"], model["pooling"])
     # Rows that name one question are one quantity, so they share a sampler and with it their draws.
@@ -97,15 +102,17 @@ def inputs_of(
                     raise Refused(model["unfit"][row.link])
                 if (source := (key, node.kind)) in known:
                     mean, sampler = known[source]
-                elif key in shares:
+                elif key in shared:
                     scored = bench() if choice.scheme != "equal" and answered else None
                     mean, sampler = _shares(shares[key], scored, choice.scheme)
                 elif answered and (key in answered or key in record.consensus):
                     mean, sampler = _quantity(node, bench(), key, choice)
                 else:
+                    found.unanswered.add(row.link)
                     raise Refused(f"“{key}” has no answers yet.")
                 known[source] = mean, sampler
                 found.means[row.link], found.samplers[row.link] = mean[:, None], sampler
             except Refused as refusal:
-                found.problems[row.link] = f"The row of {node.place(given)} waits: {refusal}"
+                state = "waits:" if row.link in found.unanswered else "cannot be filled."
+                found.problems[row.link] = f"The row of {node.place(given)} {state} {refusal}"
     return found

@@ -14,6 +14,10 @@ Elicited = Mapping[str, Floats]
 Tables = dict[str, Factor]
 
 
+class OutsideCases(Refused):
+    pass
+
+
 def _interpolated(node: Node, given: Given, known: dict[Given, Floats], strict: bool) -> Floats:
     """worst + (best - worst) x the product, over the parents that are not at their best, of
     f = (switched - worst) / (best - worst), taken on the first state (Do, after Cain).
@@ -27,7 +31,7 @@ def _interpolated(node: Node, given: Given, known: dict[Given, Floats], strict: 
             alone = (*node.best[:index], state, *node.best[index + 1 :])
             gap, span = np.broadcast_arrays(known[alone][0] - worst[0], best[0] - worst[0])
             if strict and (gap * (gap - span) > 1e-12).any():
-                raise Refused(
+                raise OutsideCases(
                     f"The row of {node.place(alone)} lies outside the best and worst cases, so "
                     "other rows cannot be filled from it."
                 )
@@ -48,6 +52,18 @@ def node_rows(network: Network, node: Node, elicited: Elicited, strict: bool) ->
         elif not node.is_interpolated(given):
             raise Refused(f"The row of {node.place(given)} is missing.")
     return [known[g] if g in known else _interpolated(node, g, known, strict) for g in table]
+
+
+def outside_cases(network: Network, node: Node, elicited: Elicited) -> str:
+    """Why a node that has all the rows it needs cannot be filled from them, if it cannot."""
+    try:
+        if node.best:
+            node_rows(network, node, elicited, strict=True)
+    except OutsideCases as refusal:
+        return str(refusal)
+    except Refused:
+        pass  # A row that is missing or waits is reported as that.
+    return ""
 
 
 def node_table(network: Network, node: Node, elicited: Elicited, strict: bool = True) -> Factor:

@@ -14,7 +14,7 @@ from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_NAME
 from app.domain.networks import example, forms, retyping
 from app.domain.networks.model import Network
-from app.domain.networks.tables import node_rows, tables_of
+from app.domain.networks.tables import node_rows, outside_cases, tables_of
 from app.formats.isolation import read_isolated
 from app.formats.networks import FORMATS, formats_for, read_network, write_network
 from app.services import networks
@@ -86,11 +86,18 @@ def import_file(request: Request, db: DbHandle, staff: Member, sent: Sent) -> Re
 
 
 def _overview(request: Request, db: Db, staff: Staff, current: Opened) -> dict[str, Any]:
-    network = current.network
+    network, inputs = current.network, inputs_for(request, db, staff, current)
+    unusable = {link: why for link, why in inputs.problems.items() if link not in inputs.unanswered}
+    faults = {
+        node.name: next((unusable[row.link] for row in node.rows if row.link in unusable), "")
+        or outside_cases(network, node, inputs.means)
+        for node in network.ordered
+    }
     return {
         "current": current,
         "diagram": diagram_of(network),
-        "waiting": inputs_for(request, db, staff, current).problems,
+        "waiting": inputs.unanswered,
+        "faults": {name: why for name, why in faults.items() if why},
         "schemes": networks.SCHEMES,
         "poolings": networks.POOLINGS,
         "formats": {kind: FORMATS[kind].name for kind in formats_for(network)},
@@ -146,6 +153,7 @@ def _node_page(
         "givens": network.givens(node),
         "means": {i: mean[:, 0].tolist() for i, mean in means.items() if mean is not None},
         "waiting": inputs.problems,
+        "outside": outside_cases(network, node, inputs.means),
         "parts": parts,
         "part": part,
         "shown": shown,
