@@ -110,7 +110,10 @@ def test_three_experts_answer_by_three_methods(open_page, server):
 
     fit = download(console, "Download fits")[0]
     parameters = [float(pair.split("=")[1]) for pair in fit["parameters"].split("; ")]
-    assert (fit["family"], parameters) == ("beta", pytest.approx([5.9032, 11.1216, 0, 100], abs=1e-3))
+    assert (fit["family"], parameters) == (
+        "beta",
+        pytest.approx([5.9032, 11.1216, 0, 100], abs=1e-3),
+    )
 
     def accuracy(chance):
         """Chi-square survival, 3 degrees of freedom, for two seeds in bins of this total share."""

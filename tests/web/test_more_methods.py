@@ -119,7 +119,9 @@ def test_a_beta_can_be_fitted_on_the_values(study, join):
     study.start().do("open")
     join("A").answer(quantiles(10, 30, 60))
     assert parameters(study.table("fits")[0]) == pytest.approx([2.6338, 5.5890, 0, 100], abs=1e-4)
-    assert "Beta(alpha 2.6338, beta 5.589) from 0 to 100. It differs" in text_of(study.get("/results/question", key="q", pooling="family"))
+    assert "Beta(alpha 2.6338, beta 5.589) from 0 to 100. It differs" in text_of(
+        study.get("/results/question", key="q", pooling="family")
+    )
 
 
 def test_switching_is_allowed_in_mid_round_and_loses_nothing(study, join):
