@@ -1,6 +1,7 @@
 """Settings, read from CALIBRANT_* environment variables."""
 
 import secrets
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -41,9 +42,11 @@ class Settings(BaseSettings):
         return url.rstrip("/")
 
     def database(self) -> str:
-        return self.database_url or sqlite_url(self._database_file())
+        return self.database_url or sqlite_url(self.database_file)
 
-    def _database_file(self) -> Path:
+    @cached_property
+    def database_file(self) -> Path:
+        """Found once: opening and closing a live SQLite file would drop this process's locks."""
         file = self.folder() / "calibrant.sqlite3"
         # Earlier versions cut the path at a "?". A database that they made there stays in use.
         cut = Path(str(file).partition("?")[0])
