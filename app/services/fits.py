@@ -1,6 +1,5 @@
 """Experts' curves as a table, each beside the closest beta. No database."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +15,7 @@ from app.domain.parameters import in_words, parameters_cell
 from app.domain.quantity import Quantity
 from app.domain.record import Record
 from app.domain.statement import Statement
-from app.domain.table import Cell, Table
+from app.domain.table import Cell, Table, finite
 from app.stats.fitting import FAMILIES, Fit, fit_all
 from app.stats.points import Points
 from app.stats.smooth import Smooth, smooth_curve
@@ -76,15 +75,11 @@ class FittedAnswer:
         numbers += [points.miss(curve).share, curve.lower, curve.upper]
         return [
             *(expert, question, curve.family, parameters_cell(curve)),
-            *map(_finite, numbers),
+            *map(finite, numbers),
             "yes" if self.faithful else "no",
             parameters_cell(self.beta),
-            _finite(points.miss(self.beta).share),
+            finite(points.miss(self.beta).share),
         ]
-
-
-def _finite(number: float) -> float | None:
-    return number if math.isfinite(number) else None
 
 
 def fitted_answers(record: Record, question: int) -> dict[int, FittedAnswer]:

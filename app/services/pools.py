@@ -1,6 +1,5 @@
 """One question's experts and pools as distributions, and what modellers take away. No database."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +15,7 @@ from app.domain.panel import level_column
 from app.domain.parameters import in_words, parameters_cell
 from app.domain.record import RecordedQuestion
 from app.domain.statement import Span, Statement, widened
-from app.domain.table import Cell, Table
+from app.domain.table import Cell, Table, finite
 from app.services.bench import Bench
 from app.services.fits import FittedAnswer, fitted_answers
 from app.services.scoring import pool_curve
@@ -213,10 +212,6 @@ def question_pools(bench: Bench, key: str, family: str = "") -> QuestionPools:
     raise NotFound("There is no such question in these results.")
 
 
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
 def kinds_table(pools: QuestionPools) -> Table:
     """Each way of pooling side by side, with the parameters of the fitted family."""
     levels = pools.bench.record.levels
@@ -226,7 +221,7 @@ def kinds_table(pools: QuestionPools) -> Table:
         if isinstance(pool, Curve):
             fit = [pool.family, parameters_cell(pool), pool.misfit if isinstance(pool, Fit) else 0]
         weights = "" if kind == "consensus" else pools.bench.scheme
-        rows.append([kind, weights, _finite(pool.mean()), *pools.quantiles(kind), *fit])
+        rows.append([kind, weights, finite(pool.mean()), *pools.quantiles(kind), *fit])
     columns = [
         "pooling",
         "weights",
@@ -255,7 +250,7 @@ def ranges_table(pools: QuestionPools) -> Table:
 def curve_table(pools: QuestionPools, kind: str) -> Table:
     pool, log = pools.pool(kind), pools.question.quantity.log
     x = np.geomspace(*pools.view, 501) if log else np.linspace(*pools.view, 501)
-    rows = zip(x.tolist(), pool.cdf(x).tolist(), map(_finite, pool.pdf(x).tolist()), strict=True)
+    rows = zip(x.tolist(), pool.cdf(x).tolist(), map(finite, pool.pdf(x).tolist()), strict=True)
     return Table(("value", "chance_below", "density"), list(rows))
 
 
