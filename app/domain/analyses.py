@@ -12,6 +12,7 @@ class AnalysisKind(StrEnum):
     SIMULATIONS = "simulations"
     NETWORK = "network"
     FORECAST = "forecast"
+    SURVIVAL = "survival"
 
 
 class AnalysisState(StrEnum):

@@ -20,6 +20,21 @@ class Showing(StrEnum):
     FORECAST = "history and forecast"
 
 
+class TimeUnit(StrEnum):
+    DAYS = "days"
+    WEEKS = "weeks"
+    MONTHS = "months"
+    YEARS = "years"
+
+
+class Endpoint(StrEnum):
+    """What a trial's event is."""
+
+    DEATH = "death"
+    PROGRESSION = "progression or death"
+    OTHER = "other"
+
+
 class EvidenceState(StrEnum):
     PROPOSED = "proposed"
     ACCEPTED = "accepted"

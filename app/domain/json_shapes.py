@@ -78,6 +78,45 @@ class OfferedForecastJson(TypedDict):
     rows: list[list[float]]
 
 
+class PatientsJson(TypedDict):
+    """At each distinct time, so many had the event and so many were censored. Nothing else of a
+    patient is kept, not even the place of their row."""
+
+    unit: str
+    times: list[float]
+    events: list[int]
+    censored: list[int]
+
+
+class PopulationJson(TypedDict):
+    """A general population's survival, from 1 at time 0."""
+
+    unit: str
+    times: list[float]
+    survival: list[float]
+
+
+class LatePeriodJson(TypedDict):
+    """The Kaplan-Meier estimate at its `start`, and the events and time at risk since."""
+
+    start: float
+    survival: float
+    log_error: float
+    events: int
+    exposure: float
+
+
+class ShownCurveJson(TypedDict):
+    """Each of `steps` is a time, the survival from then on, and its 95% interval. The last is at
+    the curve's end. `at_risk` has times and counts."""
+
+    patients: int
+    events: int
+    steps: list[list[float]]
+    at_risk: Sequence[tuple[float, int]]
+    late: LatePeriodJson
+
+
 class CategoriesJson(TypedDict):
     labels: list[str]
 

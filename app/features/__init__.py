@@ -16,6 +16,7 @@ FEATURES = (
     "decisions",
     "networks",
     "forecasts",
+    "survival",
     "example",
     "languages",
     "deadlines",

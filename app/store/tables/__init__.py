@@ -24,11 +24,14 @@ from app.store.tables.questions import (
 )
 from app.store.tables.sessions import Answer, Exposure, Round, Session
 from app.store.tables.studies import Event, Study
+from app.store.tables.trials import Arm, AskedTime, Trial
 
 __all__ = [
     "Account",
     "Analysis",
     "Answer",
+    "Arm",
+    "AskedTime",
     "Attestation",
     "BackgroundAnswer",
     "Base",
@@ -68,5 +71,6 @@ __all__ = [
     "StoredNetwork",
     "Study",
     "Token",
+    "Trial",
     "now",
 ]

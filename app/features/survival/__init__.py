@@ -1,0 +1,1 @@
+"""Survival beyond the end of a trial."""

@@ -1,0 +1,5 @@
+"""What this feature gives the core."""
+
+from app.web.feature import Feature
+
+FEATURE = Feature(routes={})

@@ -1,0 +1,26 @@
+"""Queries on trials."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from app.store.engine import Db
+from app.store.tables import Arm, AskedTime, Question, Trial
+
+
+def trials(db: Db, study_id: int) -> Sequence[Trial]:
+    return db.scalars(select(Trial).filter_by(study_id=study_id).order_by(Trial.id)).all()
+
+
+def trial_by_key(db: Db, study_id: int, key: str) -> Trial | None:
+    return db.scalar(select(Trial).filter_by(study_id=study_id, key=key))
+
+
+def arms(db: Db, trial_id: int) -> Sequence[Arm]:
+    return db.scalars(select(Arm).filter_by(trial_id=trial_id).order_by(Arm.id)).all()
+
+
+def asked_of(db: Db, arm_id: int) -> dict[float, Question]:
+    """The arm's questions by their times, from the earliest."""
+    query = select(AskedTime.time, Question).join(Question).where(AskedTime.arm_id == arm_id)
+    return dict(db.execute(query.order_by(AskedTime.time)).tuples().all())

@@ -1,0 +1,3 @@
+"""This feature's part in the access and accessibility tests."""
+
+ROUTES = []
