@@ -33,6 +33,8 @@ class Setting(StrEnum):
     OUTCOME = "Outcome"
     VALUE = "Value"
     YEARS_SCORED = "Years scored"
+    HORIZON = "Horizon"
+    CYCLE = "Cycle"
 
 
 StatedSetting = tuple[Setting, str]

@@ -25,7 +25,7 @@ from app.store.tables import Analysis, Study
 class ResultCard:
     """A card on the run's page, and a figure and a table in the report. `csv` names the outcome's
     table that is offered beside it, and `table` is what is printed. `findings` come first, a
-    paragraph each."""
+    paragraph each. On the page, a table with a title in `folded` stays shut until it is wanted."""
 
     title: str
     caption: str = ""
@@ -33,6 +33,7 @@ class ResultCard:
     table: Table | None = None
     csv: str = ""
     findings: Sequence[str] = ()
+    folded: str = ""
 
 
 def input_pools_card(outcome: Outcome) -> Iterator[ResultCard]:
@@ -59,6 +60,7 @@ class RunKind:
 
     `options_today` turns a run's options into those that its model now holds, and `renewed` into
     those for running it again. `address` is the page of its model within the study, if it has one.
+    `template` draws the notes and the cards on the run's page.
     """
 
     kind: AnalysisKind
@@ -71,6 +73,7 @@ class RunKind:
     options_today: Callable[[Db, Study, RunOptionsJson], RunOptionsJson] = _unchanged
     renewed: Callable[[Db, Study, RunOptionsJson], RunOptionsJson] = _unchanged
     address: Callable[[Db, Study, RunOptionsJson], str] = lambda _db, _study, _options: ""
+    template: str = "analyst/result_cards.html"
 
 
 # Features add theirs.

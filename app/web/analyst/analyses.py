@@ -134,6 +134,7 @@ def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Store
         figure=draw(outcome) if draw and outcome else None,
         of_model=kind is not None,
         model_address=kind.address(db, staff.study, analysis.options) if kind else "",
+        cards_template=kind.template if kind else "",
         shown=list(kind.show(outcome)) if kind and outcome else [],
         standing=_standing(db, staff, analysis),
         may_discard=stored_analyses.may_discard(staff, analysis),

@@ -10,13 +10,15 @@ from app.features.survival.stats.patients import Patients
 
 @dataclass(frozen=True)
 class ArmData:
-    """`asked` has the key of the question for each time, from the earliest."""
+    """`asked` has the key of the question for each time, from the earliest. `label` is what its
+    file calls it, which a rename leaves alone."""
 
     name: str
     patients: Patients
     later: Patients | None
     curve: ShownCurveJson
     asked: dict[float, str]
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class TrialData:
                 arm["later"] and patients_in(arm["later"], unit),
                 arm["curve"],
                 dict(arm["asked"]),
+                arm["label"],
             )
             for arm in stored["arms"]
         )

@@ -16,6 +16,7 @@ def trial_json(db: Db, trial: Trial) -> Json:
         "arms": [
             {
                 "name": arm.name,
+                "label": arm.label,
                 "patients": arm.patients,
                 "later": arm.later,
                 "curve": arm.curve,
