@@ -15,6 +15,7 @@ from app.domain.column_values import Showing
 if TYPE_CHECKING:
     from app.analysis.links import Links
     from app.analysis.settings import AnalysisSettings
+    from app.analysis.supplied_inputs import InputCall, Names, Sources
     from app.domain.json_shapes import Json
     from app.domain.prompt import Prompt
     from app.domain.question_parts import Part
@@ -228,6 +229,21 @@ class Hooks:
     ) -> Links | None:
         """How targets move together in the study's sample, `without` the pairs of these keys."""
         return None
+
+    # Inputs that one feature supplies to another's formulas.
+
+    def input_sources(self, db: Db, study_id: int, calls: Collection[InputCall]) -> Sources:
+        """What this feature's `InputFunction` reads. Leave out bulk that no call draws from."""
+        return {}
+
+    def input_calls(self, db: Db, study_id: int) -> Iterable[tuple[str, InputCall]]:
+        """The calls in this feature's formulas, without their numbers, after what holds each."""
+        return ()
+
+    def before_input_rename(
+        self, db: Db, study_id: int, renamed: Callable[[InputCall], Names]
+    ) -> None:
+        """Give each of those calls the names that it is to have."""
 
     # Free text.
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
+from app.analysis.supplied_inputs import INPUT_FUNCTIONS, InputFunction
 from app.charts.overview import Overview
 from app.charts.reveal import REVEALS
 from app.domain.entries_in_words import LINES, Line
@@ -63,6 +64,7 @@ class Feature:
     steps: Sequence[Step] = ()
     answer_kinds: Sequence[AnswerKind] = ()
     run_kinds: Sequence[RunKind] = ()
+    input_functions: Sequence[InputFunction] = ()
     downloads: Sequence[Downloads[Any]] = ()
     report_sections: Sequence[Section] = ()
     supplied_prompts: Sequence[Callable[[Prompt], Prompt]] = ()
@@ -88,6 +90,7 @@ def install(name: str, feature: Feature) -> None:
         HOOKS.append(feature.hooks)
     STEPS.update({step.key: step for step in feature.steps})
     RUN_KINDS.update({kind.kind: kind for kind in feature.run_kinds})
+    INPUT_FUNCTIONS.update({function.name: function for function in feature.input_functions})
     DOWNLOADS.extend(feature.downloads)
     FEATURE_SECTIONS.extend(feature.report_sections)
     SUPPLIERS.extend(feature.supplied_prompts)

@@ -1,0 +1,86 @@
+"""How one feature supplies an uncertain input to another's formulas. No database.
+
+A formula calls a function by names and numbers, as in `rmst("A trial", "control", …, years = 20)`.
+The names lead to a source, such as a trial, and a run stores the sources that it draws from.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from app.analysis.result import QuestionResult
+from app.domain.json_shapes import Json
+from app.stats.distributions import Floats
+
+# The entry of a run's model that holds its `Sources`.
+SOURCES = "sources"
+
+Names = tuple[str, ...]
+# By a key that no other source has, and that outlasts a change of name.
+Sources = Mapping[str, Json]
+ResultOf = Callable[[str], QuestionResult]
+
+
+@dataclass(frozen=True)
+class InputCall:
+    function: str
+    names: Names
+    numbers: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class SuppliedInput:
+    """What a call means. `source` is a key of `Sources`. It is drawn from the pools of `questions`,
+    and says the same thing as the questions that it `overlaps`. `basis` is all else that its draws
+    rest on, apart from the call's numbers, and holds no name that can change."""
+
+    source: str
+    description: str
+    questions: Sequence[str]
+    overlaps: Sequence[str]
+    basis: object
+
+
+@dataclass(frozen=True)
+class SuppliedDraws:
+    """`pools` are those that went into the `values`."""
+
+    values: Mapping[InputCall, Floats]
+    pools: Sequence[QuestionResult] = ()
+    notes: Sequence[str] = ()
+
+
+class InputFunction(ABC):
+    """It is sent to the process of a run, so it holds no state. `usage` is how a call is written.
+    The editor shows `title`, `hint` and the `examples`, and a run that compares its inputs with a
+    vague prior says what this gives `when_vague`."""
+
+    name: str
+    usage: str
+    title: str
+    hint: str
+    when_vague: str
+
+    @abstractmethod
+    def examples(self, sources: Sources) -> Iterable[tuple[InputCall, str]]:
+        """Calls to copy, each with what it is of."""
+
+    @abstractmethod
+    def read(self, sources: Sources, call: InputCall) -> SuppliedInput:
+        """A refusal says what is wrong with the call."""
+
+    @abstractmethod
+    def draw(
+        self,
+        sources: Sources,
+        calls: Sequence[InputCall],
+        result_of: ResultOf | None,
+        draws: int,
+        seed: int,
+        alive: Callable[[], None],
+    ) -> SuppliedDraws:
+        """With no `result_of` it does without the panel. It refuses what it cannot draw."""
+
+
+# Features add theirs, by name.
+INPUT_FUNCTIONS: dict[str, InputFunction] = {}
