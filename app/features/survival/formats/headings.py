@@ -42,9 +42,7 @@ _ARM = _set(
 _AROUND_ARM = _set("study trial name id randomised randomized assigned planned")
 _PERSON = _set("patient pat pt subject subj participant person case record")
 NAMES = _set("name surname initials")
-_IDENTIFIER = NAMES | _set(
-    "id pid usubjid subjid patid ptid patientid subjectid patno patnr mrn nhs"
-)
+_IDENTIFIER = NAMES | _set("id pid usubjid subjid patid ptid patientid subjectid patno mrn nhs")
 _AROUND_PERSON = _set("no nr num number code identifier unique study first last full")
 
 

@@ -31,7 +31,7 @@ from app.features.survival.formats.table import (
 )
 from app.features.survival.rules.units import factor
 from app.features.survival.stats.patients import Patients
-from app.formats.tables.cells import Dated, quoted
+from app.formats.tables.cells import Dated, quoted, written
 from app.formats.tables.records import Records, listed, plain
 from app.formats.tables.sheets import read_sheets
 from app.stats.distributions import Floats
