@@ -33,7 +33,7 @@ _HAPPENED = _set(
     "relapsed recurrence ereignis tod verstorben evenement deces evento muerte"
 )
 _NOT_HAPPENED = _set("alive living censored censor censoring cens cnsr survived zensiert censure")
-_STATUS = _set("status stat fustat fstat outcome delta d vital")
+_STATUS = _set("status stat fustat fstat outcome delta vital")
 _AROUND_EVENT = _SURVIVAL | _set("indicator ind flag observed occurred is has had or")
 _ARM = _set(
     "arm arms armcd actarm trt trtp trta trt01p trt01a rx tx treat treatment therapy group grp "

@@ -204,7 +204,7 @@ def _cautions(records: Records, columns: Columns, labels: Sequence[str]) -> Iter
     if columns.arm is not None:
         spellings = set(map(spelling, {cells[columns.arm] for _, cells in records.rows}))
         for other in sorted(spellings - set(labels)):
-            yield f"{quoted(other)} was joined to the arm that differs only in its capitals."
+            yield f"{quoted(other)} was joined to the arm that is spelled almost the same."
     unread = [h for at, h in enumerate(records.header) if h and at not in columns.used]
     for heading in unread:
         if plain(heading) in _LATE_ENTRY:

@@ -116,7 +116,8 @@ def _measure_named(heading: str) -> str:
         return "lx"
     if re.search(r"(?<![a-z])q\(?x(?![a-z])", heading.lower()):
         return "qx"
-    survival = headings.words(heading) & _SURVIVAL and not headings.may_be_time(heading)
+    found = headings.words(heading)
+    survival = found == {"s", "t"} or (found & _SURVIVAL and not headings.may_be_time(heading))
     return "survival" if survival else ""
 
 
@@ -132,7 +133,8 @@ def _columns(records: Records, choices: Choices) -> tuple[int, int]:
     values = life_table or list(filter(_measure_named, names.values()))
     ages = list(filter(_is_age, names.values()))
     # Beside a life table's ages, "Year" is that of the calendar.
-    times = ages if life_table and ages else [*ages, *filter(headings.may_be_time, names.values())]
+    timed = [h for h in names.values() if headings.may_be_time(h) and h not in values]
+    times = ages if life_table and ages else ages + timed
     if len(names) == 2 and len(times) == 1 and not values:
         values = [heading for heading in names.values() if heading not in times]
     options = {heading: heading for heading in names.values()}

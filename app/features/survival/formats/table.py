@@ -1,6 +1,7 @@
 """A file's table, with the sheet, the columns and the rows that the user means."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -64,8 +65,12 @@ def spelling(cell: Value) -> str:
     return whole[1] if whole else "" if text.lower() in _ABSENT else text
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".") or text
+
+
 def categories(records: Records, column: int) -> list[str]:
-    """Each row's category. Spellings that differ only in case all become the commonest."""
+    """Each row's category. Spellings such as "Control" and "control." become the commonest."""
     cells = [row[column] for _, row in records.rows]
     counts = Counter(cells)
     if any(isinstance(cell, Failed) for cell in counts):
@@ -73,7 +78,7 @@ def categories(records: Records, column: int) -> list[str]:
         raise records.failed_formula(failed, column)
     usual: dict[str, str] = {}
     spelled = {cell: spelling(cell) for cell, _ in counts.most_common()}
-    merged = {cell: usual.setdefault(text.casefold(), text) for cell, text in spelled.items()}
+    merged = {cell: usual.setdefault(_folded(text), text) for cell, text in spelled.items()}
     return [merged[cell] for cell in cells]
 
 
@@ -84,7 +89,7 @@ def few_values(records: Records, column: int, most: int) -> set[str]:
         seen.add(cells[column])
         if len(seen) > 5 * most + len(MISSING):
             return set()
-    found = {spelling(cell).casefold() for cell in seen} - {""}
+    found = {_folded(spelling(cell)) for cell in seen} - {""}
     return found if len(found) <= most else set()
 
 
