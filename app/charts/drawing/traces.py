@@ -122,9 +122,9 @@ class Plot:
         if not len(points):
             return
         mode, clip = mode_of(trace), self.box if trace.get("cliponaxis", True) else None
-        stroke = stroke_of(trace.get("line", {}), opacity=trace.get("opacity", 1))
-        stroke = stroke if "lines" in mode else None
-        fill = colour(trace.get("fillcolor", ACCENT_FILL)) if trace.get("fill") else None
+        opacity = trace.get("opacity", 1)
+        stroke = stroke_of(trace.get("line", {}), opacity=opacity) if "lines" in mode else None
+        fill = colour(trace.get("fillcolor", ACCENT_FILL), opacity) if trace.get("fill") else None
         if trace.get("fill") == "tozeroy":
             foot = np.column_stack([points[[-1, 0], 0], self.y.at([0, 0])])
             yield Shape(np.vstack([points, foot]), None, fill, clip)

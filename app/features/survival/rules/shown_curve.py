@@ -68,21 +68,28 @@ def shown_curve(
     if not late["events"]:
         span = " and ".join(time_in_words(each, unit) for each in (start, end))
         raise Refused(f"It has no events between {span}, so its risk there is unknown.")
-    grid = np.linspace(0, end, _STEPS + 1)
-    estimate = kaplan_meier(patients, grid)
-    columns = np.column_stack([grid, estimate.survival, estimate.lower, estimate.upper])
-    steps = np.r_[True, np.diff(estimate.survival)[:-1] != 0, True]
-    marks = _round_times(end)
+    marks = round_times(end)
     return {
         "patients": patients.count,
         "events": patients.after(-1, end)[0],
-        "steps": columns[steps].tolist(),
+        "steps": steps_until(patients, end),
         "at_risk": [*zip(marks, patients.at_risk_at(marks).astype(int).tolist(), strict=True)],
         "late": late,
     }
 
 
-def _round_times(end: float) -> list[float]:
+def steps_until(patients: Patients, end: float) -> list[list[float]]:
+    """Each is a time, the survival from then on, and its 95% interval."""
+    grid = np.linspace(0, end, _STEPS + 1)
+    estimate = kaplan_meier(patients, grid)
+    columns = np.column_stack([grid, estimate.survival, estimate.lower, estimate.upper])
+    steps: list[list[float]] = columns[
+        np.r_[True, np.diff(estimate.survival)[:-1] != 0, True]
+    ].tolist()
+    return steps
+
+
+def round_times(end: float) -> list[float]:
     """From 0 to the end, in at most six steps that suit years, months and days alike."""
     power = 10.0 ** math.floor(math.log10(end / 6))
     sizes = (1, 2, 3, 6, 12) if 6 < end <= 72 else (power * size for size in (1, 2, 5, 10))
