@@ -115,3 +115,7 @@ MAX_YEARS_AHEAD = 100
 MAX_ARMS = 10
 MAX_PATIENTS = 200_000
 MAX_POPULATION_ROWS = 10_000
+MAX_TRIALS = 20
+MAX_ASKED_TIMES = 10
+# A trial's name and an arm's, which together name a set.
+MAX_TRIAL_NAME = 55

@@ -14,6 +14,7 @@ _TEXTS = (Steps.consent_text, Steps.declaration_text)
 
 # Each translates the questions that one feature writes, and returns any other as it is.
 SUPPLIERS: list[Callable[[Prompt], Prompt]] = []
+TITLE_SUPPLIERS: list[Callable[[str], str]] = []
 
 
 def supplied_text(text: str) -> str:
@@ -26,3 +27,10 @@ def supplied_prompt(prompt: Prompt) -> Prompt:
         for translated in SUPPLIERS:
             prompt = translated(prompt)
     return prompt
+
+
+def supplied_title(title: str) -> str:
+    if title and language() != ENGLISH:
+        for translated in TITLE_SUPPLIERS:
+            title = translated(title)
+    return title

@@ -184,6 +184,9 @@ class Hooks:
         app/charts/panel_picture.py."""
         return {}
 
+    def on_question_editor(self, db: Db, question: Question) -> Context:
+        return {}
+
     def on_sessions_page(self, db: Db, study: Study) -> Context:
         return {}
 

@@ -16,7 +16,7 @@ from app.domain.forms import Fields
 from app.domain.methods import METHODS
 from app.domain.methods.base import Method
 from app.domain.prompt import Prompt
-from app.domain.supplied_texts import SUPPLIERS
+from app.domain.supplied_texts import SUPPLIERS, TITLE_SUPPLIERS
 from app.report.questions import WORDS
 from app.report.section import FEATURE_SECTIONS, Section
 from app.services.hooks import HOOKS, Hooks
@@ -68,6 +68,7 @@ class Feature:
     downloads: Sequence[Downloads[Any]] = ()
     report_sections: Sequence[Section] = ()
     supplied_prompts: Sequence[Callable[[Prompt], Prompt]] = ()
+    supplied_titles: Sequence[Callable[[str], str]] = ()
     periodic: Sequence[Periodic] = ()
     template_helpers: Mapping[str, object] = field(default_factory=dict)
 
@@ -94,6 +95,7 @@ def install(name: str, feature: Feature) -> None:
     DOWNLOADS.extend(feature.downloads)
     FEATURE_SECTIONS.extend(feature.report_sections)
     SUPPLIERS.extend(feature.supplied_prompts)
+    TITLE_SUPPLIERS.extend(feature.supplied_titles)
     add_helpers(feature.template_helpers)
     add_slots(name)
     for each in feature.answer_kinds:

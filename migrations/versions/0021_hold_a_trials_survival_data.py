@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("study_id", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("reading", sa.Text(), nullable=False),
         sa.Column("endpoint", sa.String(20), nullable=False),
         sa.Column("unit", sa.String(20), nullable=False),
         sa.Column("end", sa.Double()),

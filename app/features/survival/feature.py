@@ -1,5 +1,19 @@
 """What this feature gives the core."""
 
-from app.web.feature import Feature
+from app.features.survival.hooks import SurvivalHooks
+from app.features.survival.routes import trials, uploads
+from app.features.survival.rules.usual_texts import (
+    usual_question_for_reader,
+    usual_title_for_reader,
+)
+from app.web.feature import Audience, Feature
 
-FEATURE = Feature(routes={})
+FEATURE = Feature(
+    routes={
+        Audience.MEMBER: [trials.router, uploads.router],
+        Audience.FACILITATOR: [trials.for_facilitators, uploads.for_facilitators],
+    },
+    hooks=SurvivalHooks(),
+    supplied_prompts=[usual_question_for_reader],
+    supplied_titles=[usual_title_for_reader],
+)

@@ -23,4 +23,9 @@ def arms(db: Db, trial_id: int) -> Sequence[Arm]:
 def asked_of(db: Db, arm_id: int) -> dict[float, Question]:
     """The arm's questions by their times, from the earliest."""
     query = select(AskedTime.time, Question).join(Question).where(AskedTime.arm_id == arm_id)
-    return dict(db.execute(query.order_by(AskedTime.time)).tuples().all())
+    return dict(db.execute(query.order_by(AskedTime.time)).all())
+
+
+def asked_time(db: Db, question: Question) -> AskedTime | None:
+    """A cross-over's second copy has that of its first."""
+    return db.get(AskedTime, question.twin_of_id or question.id)

@@ -9,7 +9,7 @@ from app.domain.json_shapes import PromptJson
 from app.domain.language_choice import NO_BROWSER, languages_for
 from app.domain.prompt import Prompt
 from app.domain.steps import Steps
-from app.domain.supplied_texts import supplied_prompt, supplied_text
+from app.domain.supplied_texts import supplied_prompt, supplied_text, supplied_title
 from app.domain.translation import CATALOGUES, ENGLISH, language, reader_languages, speaking
 from app.domain.worded_prompts import prompt_texts, worded_prompt
 from app.domain.wordings import Seen, Shown, shown_of, worded
@@ -101,10 +101,10 @@ def shown_title(question: Question) -> str:
     """Empty if the reader's wording has the question's text and no title, so that the text stands
     in for it."""
     if _is_plain(question):
-        return question.title
+        return supplied_title(question.title)
     shown = _shown(question, Prompt.from_json(question.prompt))
     lacking = "text" in shown.seen.parts and "title" not in shown.seen.parts
-    return "" if lacking else shown.texts["title"]
+    return "" if lacking else supplied_title(shown.texts["title"])
 
 
 def shown_heading(question: Question, stored: PromptJson | None = None) -> str:

@@ -1,7 +1,7 @@
 """A trial whose survival curves experts are asked to continue."""
 
 from sqlalchemy import UniqueConstraint
-from sqlalchemy.orm import Mapped, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.domain.column_values import Endpoint, TimeUnit
 from app.domain.json_shapes import EntriesJson, PatientsJson, PopulationJson, ShownCurveJson
@@ -11,7 +11,7 @@ from app.store.tables.base import FRESH_IDS, Base, Id, child_of, json_column
 class Trial(Base):
     """Its runs know it by `key`, which survives an archive. Times are asked and shown in `unit`.
     Where they were chosen, its curves stop at `end` and its late period starts at `late_from`.
-    `settings` are those last chosen for a run."""
+    `settings` are those last chosen for a run. `reading` says how its file was read."""
 
     __tablename__ = "trials"
     __table_args__ = (UniqueConstraint("study_id", "name"), FRESH_IDS)
@@ -20,6 +20,7 @@ class Trial(Base):
     study_id: Mapped[int] = child_of("studies")
     key: Mapped[str]
     name: Mapped[str]
+    reading: Mapped[str] = mapped_column(default="")
     endpoint: Mapped[Endpoint]
     unit: Mapped[TimeUnit]
     end: Mapped[float | None]

@@ -17,6 +17,7 @@ from app.domain.question_parts import Part
 from app.domain.questions import read_spec, spec_entries
 from app.domain.saves import Conflict
 from app.services.changes import Staff
+from app.services.hooks import gather
 from app.services.questions import questions
 from app.services.questions.conditions import suppositions
 from app.services.questions.edit_effects import Effects
@@ -134,6 +135,7 @@ def editing(
         "answered": any(has_answers(db, each) for each in questions.with_twin(db, question)),
         "suppositions": suppositions(db, staff.study.id).get(question.id, ()),
         "uses": questions.uses_of(db, question),
+        **gather(lambda hooks: hooks.on_question_editor(db, question)),
         "tally": tally_answers(db, staff.study, [question])[question.id],
         "stored": spec_of(question) if isinstance(refusal, Conflict) else None,
         "unconfirmed": refusal if isinstance(refusal, Unconfirmed) else None,

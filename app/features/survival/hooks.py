@@ -1,0 +1,49 @@
+"""What the core asks of survival."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from app.domain.prompt import Prompt
+from app.features.survival import store
+from app.features.survival.service.arm_sets import set_problem
+from app.features.survival.service.asking import follow_edit, tie_of
+from app.features.survival.service.trial_view import trial_lines
+from app.services.changes import Staff
+from app.services.hooks import Context, Hooks
+from app.services.questions.edit_effects import Effects
+from app.services.studies.studies import ChecklistLine
+from app.services.texts.free_texts import FreeText, TextReader, model_text
+from app.store.engine import Db
+from app.store.tables import Question, Study
+
+
+class SurvivalHooks(Hooks):
+    def checks(
+        self, db: Db, study: Study, questions: Sequence[Question]
+    ) -> Iterator[ChecklistLine]:
+        for trial in store.trials(db, study.id):
+            arms, page = store.arms(db, trial.id), f"trials/{trial.id}"
+            if not any(store.asked_of(db, arm.id) for arm in arms):
+                text = f"No question asks about the trial “{trial.name}”. Choose its later times."
+                yield ChecklistLine(False, False, text, page)
+            for problem in filter(None, (set_problem(db, arm) for arm in arms)):
+                yield ChecklistLine(False, False, problem, page)
+
+    def before_edit(
+        self, db: Db, staff: Staff, question: Question, new: Prompt, *, same_meaning: bool
+    ) -> Effects:
+        return follow_edit(db, staff, question, new, same_meaning=same_meaning)
+
+    def uses_of(self, db: Db, question: Question) -> Iterable[str]:
+        tie = tie_of(db, question)
+        return [f"the trial “{tie[1].trial}”"] if tie else []
+
+    def on_question_editor(self, db: Db, question: Question) -> Context:
+        return {"trial_tie": tie_of(db, question)}
+
+    def on_models_page(self, db: Db, study: Study) -> Context:
+        return {"trials": trial_lines(db, study.id)}
+
+    def staff_texts(self, reader: TextReader) -> Iterator[FreeText]:
+        for trial in store.trials(reader.db, reader.study.id):
+            names = [arm.name for arm in store.arms(reader.db, trial.id) if arm.name]
+            yield model_text("Trial", trial.name, [*names, trial.reading], f"trials/{trial.id}")

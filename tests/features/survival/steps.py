@@ -1,0 +1,76 @@
+"""Trials, as staff set them up over HTTP."""
+
+import html
+import re
+
+import numpy as np
+
+from tests.cast import text_of
+
+
+def invented_table(hazards=None, until=2.0, count=120, scale=1.0):
+    """Each arm's times are the quantiles of an exponential, in years times `scale`. Everyone who is
+    left is censored at `until`, so a later `until` gives later follow-up of the same patients."""
+    rows = ["time,event,arm"]
+    for arm, hazard in (hazards or {"control": 0.3, "treatment": 0.2}).items():
+        times = -np.log(1 - (np.arange(count) + 0.5) / count) / hazard
+        rows += [f"{min(time, until) * scale:.5f},{int(time <= until)},{arm}" for time in times]
+    return "\n".join(rows).encode()
+
+
+def upload(study, path, table, file="patients.csv", **entries):
+    """Saves at once, unless `confirm` is empty."""
+    data, files = {"confirm": "yes"} | entries, [("files", (file, table))]
+    return study.client.post(study.url + path, data=data, files=files)
+
+
+class Trial:
+    """With `times` as they are typed, or None for no questions yet. They are in years."""
+
+    def __init__(self, study, table=None, times="5, 10", name="Invented trial", **entries):
+        entries = {"name": name, "endpoint": "death", "file_unit": "years"} | entries
+        response = upload(study, "/trials", table or invented_table(), **entries)
+        assert "The trial is added" in response.text, text_of(response)
+        self.study, self.id = study, response.url.path.rsplit("/", 1)[1]
+        self.path = f"/trials/{self.id}"
+        if times:
+            response = self.ask(times)
+            assert response.status_code == 200, text_of(response)
+
+    def page(self):
+        return self.study.get(self.path)
+
+    def post(self, path, **entries):
+        return self.study.post(self.path + path, **entries)
+
+    def ask(self, times, **entries):
+        """The question editor's fields, such as `method`, say how experts answer."""
+        return self.post("/times", **{"times": times, "time_unit": "years"} | entries)
+
+    @property
+    def questions(self):
+        """Ids by key, such as "control_5y": arm by arm, from the earliest time."""
+        found = re.findall(r'/questions/(\d+)"\s*>([^<]+)<', self.page().text)
+        return {html.unescape(key): question for question, key in found}
+
+    @property
+    def arms(self):
+        """Their ids."""
+        return re.findall(r'name="arm(\d+)"', self.page().text)
+
+    def correct(self, **changes):
+        """Saves the corrections' form as it is drawn, with these changes."""
+        form = self.page().text.split("Corrections")[1].split("</form>")[0]
+        typed = re.findall(r'<input[^>]*name="(\w+)"[^>]*value="([^"]*)"', form)
+        chosen = re.findall(r'(?s)<select[^>]*name="(\w+)".*?value="([^"]*)"\s+selected', form)
+        entries = {name: html.unescape(value) for name, value in typed + chosen}
+        return self.post("", **entries | changes)
+
+    def add_later(self, table=None, **entries):
+        entries = {"file_unit": "years"} | entries
+        return upload(
+            self.study, f"{self.path}/later", table or invented_table(until=12), **entries
+        )
+
+    def add_population(self, table=b"years,survival\n0,1\n5,0.9\n10,0.78\n30,0.2", **entries):
+        return upload(self.study, f"{self.path}/population", table, "population.csv", **entries)
