@@ -62,8 +62,8 @@ class InputFunction(ABC):
     when_vague: str
 
     @abstractmethod
-    def examples(self, sources: Sources) -> Iterable[tuple[InputCall, str]]:
-        """Calls to copy, each with what it is of."""
+    def examples(self, sources: Sources) -> Iterable[tuple[str, InputCall, str]]:
+        """Lines to copy: a name for each, its call, and what it is of."""
 
     @abstractmethod
     def read(self, sources: Sources, call: InputCall) -> SuppliedInput:

@@ -1,9 +1,16 @@
 """What the core asks of decision models."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from app.analysis.supplied_inputs import InputCall, Names
 from app.domain.analyses import AnalysisKind
-from app.features.decisions.rules.formula_model import IGNORED_PAIR, elicited_name, with_key_changed
+from app.features.decisions.rules.formula_model import (
+    IGNORED_PAIR,
+    elicited_name,
+    supplied_calls,
+    with_calls_renamed,
+    with_key_changed,
+)
 from app.features.decisions.rules.research import GROUP_FIELDS, with_member_renamed
 from app.features.decisions.store import decision_models
 from app.services.hooks import Context, Hooks
@@ -32,6 +39,19 @@ class DecisionHooks(Hooks):
         for model in _formula_models(db, question.study_id):
             if with_key_changed(model.definition, question.key, "", keys) != model.definition:
                 yield f"the model “{model.name}”"
+
+    def input_calls(self, db: Db, study_id: int) -> Iterator[tuple[str, InputCall]]:
+        for model in _formula_models(db, study_id):
+            for call in supplied_calls(model.definition):
+                yield f"the model “{model.name}”", call
+
+    def before_input_rename(
+        self, db: Db, study_id: int, renamed: Callable[[InputCall], Names]
+    ) -> None:
+        for model in _formula_models(db, study_id):
+            if (definition := with_calls_renamed(model.definition, renamed)) != model.definition:
+                model.definition = definition
+                outdate(db, db.get_one(Study, study_id), f"model {model.key}")
 
     def on_models_page(self, db: Db, study: Study) -> Context:
         return {"decision_models": decision_models(db, study.id)}

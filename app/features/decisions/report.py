@@ -1,9 +1,11 @@
 """What the runs of formula models, tables of simulations and population models show."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from app.analysis.jobs import Outcome
+from app.analysis.supplied_inputs import INPUT_FUNCTIONS
 from app.charts.figure import Figure
 from app.domain.analyses import AnalysisKind
 from app.domain.numbers import out_of_100, readable
@@ -12,6 +14,7 @@ from app.domain.table import Cell, Table
 from app.features.decisions import charts
 from app.features.decisions.analysis.formula_runs import run_formulas
 from app.features.decisions.analysis.population_runs import run_population
+from app.features.decisions.analysis.supplied_draws import SUPPLIED_INPUTS
 from app.features.decisions.analysis.value_of_information import (
     PLANE_POINTS,
     RESEARCH,
@@ -86,6 +89,9 @@ def _information(outcome: Outcome) -> Iterator[ResultCard]:
             table=shown_chances(tables["joint-chances"]),
             csv="joint-chances",
         )
+    if SUPPLIED_INPUTS in tables:
+        shown = Table(["Parameter", "What it is"], tables[SUPPLIED_INPUTS].rows)
+        yield ResultCard("Inputs from other models", table=shown, csv=SUPPLIED_INPUTS)
     yield from input_pools_card(outcome)
     if "formulas" in tables:
         yield ResultCard("Outputs and inputs", table=tables["summary"], csv="summary")
@@ -260,7 +266,8 @@ DECISION_KINDS = [
     RunKind(
         AnalysisKind.FORMULAS,
         "Formula model",
-        run_formulas,
+        # The run's process may have no features installed, so the functions travel with the work.
+        partial(run_formulas, INPUT_FUNCTIONS),
         current_formulas,
         _information,
         formula_run_inputs,

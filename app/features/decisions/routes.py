@@ -12,7 +12,7 @@ from app.domain.forms import Entries
 from app.features.decisions import service
 from app.features.decisions.formats import read_simulations
 from app.features.decisions.rules.examples import starting_entries
-from app.features.decisions.rules.expressions import DISTRIBUTIONS, FUNCTIONS, quoted_key
+from app.features.decisions.rules.expressions import DISTRIBUTIONS, FUNCTIONS, quoted_key, written
 from app.features.decisions.rules.form_rows import FormRows
 from app.features.decisions.rules.formula_model import formula_inputs
 from app.features.decisions.rules.research import GROUP_FIELDS
@@ -82,6 +82,8 @@ def _context(db: Db, staff: Staff, model: DecisionModel, rows: FormRows) -> dict
     return context | {
         "questions": formula_inputs(data),
         "quoted_key": quoted_key,
+        "supply": service.supply_of(db, staff.study),
+        "written": written,
         "pairs": data.of_method("dependence"),
         "copulas": COPULA_LABELS.items(),
         "operations": FUNCTIONS,

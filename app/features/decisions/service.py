@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from secrets import token_hex
 
+from app.analysis.fingerprints import fingerprint
 from app.analysis.input_pools import OwnPool
 from app.analysis.jobs import Job
+from app.analysis.supplied_inputs import INPUT_FUNCTIONS, SOURCES, InputCall, Names
 from app.domain.analyses import SCHEME_LABELS, AnalysisKind
 from app.domain.errors import NotFound, Refused
 from app.domain.forms import Entries, Fields
@@ -14,13 +16,17 @@ from app.domain.limits import MAX_DECISION_MODELS, MAX_MODEL_DRAWS, MAX_NAME
 from app.domain.numbers import parse_amount
 from app.domain.pools import POOL_KINDS
 from app.domain.sampling import read_draws, read_random_seed
-from app.features.decisions.analysis.formula_runs import answers_behind
+from app.features.decisions.analysis.formula_runs import answers_behind, stored_formulas
 from app.features.decisions.log_kinds import DecisionLog
 from app.features.decisions.rules.formula_model import (
     FORMULA_FIELDS,
     IGNORED_PAIR,
+    FormulaModel,
+    Supply,
     formula_inputs,
     read_formulas,
+    supplied_calls,
+    with_calls_renamed,
 )
 from app.features.decisions.rules.population import POPULATION_FIELDS, read_population
 from app.features.decisions.rules.research import is_research_field, read_groups, read_horizon
@@ -29,6 +35,7 @@ from app.features.dependence.analysis.results import COPULA_LABELS
 from app.features.method_comparison.service.comparison import data_by_method
 from app.services.changes import Staff, changing, log
 from app.services.results.study_data import read_answers, study_data_for
+from app.services.results.supplied_inputs import sources_for
 from app.services.stale_forms import require_own, take_edit
 from app.services.studies.protocol import steps_of
 from app.store.engine import Db
@@ -53,8 +60,11 @@ def current_definition(db: Db, study: Study, options: RunOptionsJson) -> Json | 
 
 
 def current_formulas(db: Db, study: Study, options: RunOptionsJson) -> Json | None:
-    """With the answers by each method of a cross-over, since a study's data hold only one's."""
+    """With the sources of its supplied inputs, and with the answers by each method of a cross-over,
+    since a study's data hold only one's."""
     definition, steps = current_definition(db, study, options), steps_of(study)
+    if definition and (calls := supplied_calls(definition)):
+        definition = definition | {SOURCES: sources_for(db, study.id, calls)}
     if definition is None or not (steps.crossover and options["compare"]):
         return definition
     records = data_by_method(read_answers(db, study.id), {})
@@ -81,13 +91,21 @@ def options_today(db: Db, study: Study, options: RunOptionsJson) -> RunOptionsJs
 def decision_inputs(_db: Db, _study: Study, job: Job) -> Json:
     """A run from before there were groups is one with none."""
     options = {name: job.options.get(name) or None for name in _OWN_OPTIONS}
-    typed = {name: value for name, value in job.model.items() if name != "crossover"}
+    typed = {name: value for name, value in job.model.items() if name not in ("crossover", SOURCES)}
     return {"model": typed, "options": options}
 
 
 def formula_run_inputs(db: Db, study: Study, job: Job) -> Json:
-    inputs = decision_inputs(db, study, job)
-    if answers := answers_behind(job):
+    inputs, (model, _) = decision_inputs(db, study, job), stored_formulas(job, INPUT_FUNCTIONS)
+    if bases := {(c.function, c.names): each.basis for c, each in model.supplied.items()}:
+
+        def by_basis(call: InputCall) -> Names:
+            """So that a source's new name changes nothing."""
+            basis = bases.get((call.function, call.names))
+            return (fingerprint(basis),) * len(call.names) if basis else call.names
+
+        inputs["model"] = with_calls_renamed(inputs["model"], by_basis)
+    if answers := answers_behind(job, model):
         options = job.options
         chosen = [options["copula"], options["compare"], sorted(options["pairs_out"])]
         return inputs | {"chosen": chosen, "answers": answers}
@@ -129,10 +147,20 @@ def run_options(
     return options
 
 
+def supply_of(db: Db, study: Study) -> Supply:
+    """Enough to read formulas by, but not to run them."""
+    return Supply(INPUT_FUNCTIONS, sources_for(db, study.id))
+
+
+def _formulas(db: Db, staff: Staff, entries: Entries) -> FormulaModel:
+    questions = formula_inputs(study_data_for(db, staff))
+    return read_formulas(entries, questions, supply_of(db, staff.study))
+
+
 def typed_definition(db: Db, staff: Staff, kind: AnalysisKind, entries: Entries) -> Json:
     """The model's own fields as they were typed, once they are found to be sound."""
     if kind is AnalysisKind.FORMULAS:
-        read_formulas(entries, formula_inputs(study_data_for(db, staff)))
+        _formulas(db, staff, entries)
     else:
         read_population(entries)
     names = FORMULA_FIELDS if kind is AnalysisKind.FORMULAS else POPULATION_FIELDS
@@ -142,7 +170,7 @@ def typed_definition(db: Db, staff: Staff, kind: AnalysisKind, entries: Entries)
 def parameters_of(db: Db, staff: Staff, kind: AnalysisKind, definition: Json) -> list[str]:
     """The names of the uncertain inputs. Formulas that are not sound are refused."""
     if kind is AnalysisKind.FORMULAS:
-        return read_formulas(definition, formula_inputs(study_data_for(db, staff))).parameters
+        return _formulas(db, staff, definition).parameters
     return list(definition.get("parameters", ()))
 
 

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from app.domain.errors import Refused
 from app.features.decisions.analysis.formula_draws import RandomStreams, simulate
 from app.features.decisions.rules.expressions import Elicited, key_replaced, parse
-from app.features.decisions.rules.formula_model import read_formulas
+from app.features.decisions.rules.formula_model import Supply, read_formulas
 from tests.features.decisions.steps import MODEL
 
 
 def costs(lines, draws=1000):
-    model = read_formulas(MODEL | {"lines1": lines}, [])
-    return simulate(model, {}, RandomStreams(draws, 1), lambda: None).costs[:, 1]
+    model = read_formulas(MODEL | {"lines1": lines}, [], Supply({}, {}))
+    return simulate(model, {}, RandomStreams(draws, 1), lambda: None, {}).costs[:, 1]
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from app.analysis.draws import uniform_levels
+from app.analysis.supplied_inputs import InputCall
 from app.domain.errors import Refused
 from app.domain.limits import MAX_MAGNITUDE
-from app.features.decisions.rules.expressions import Call, Elicited, Expression
+from app.features.decisions.rules.expressions import Call, Elicited, Expression, Supplied
 from app.features.decisions.rules.formula_model import SHARED, FormulaModel, Line, elicited_name
 from app.features.decisions.rules.simulations import Simulations
 from app.features.decisions.stats.operations import OPERATIONS, QUANTILES
@@ -45,6 +46,7 @@ def simulate(
     elicited: Mapping[Elicited, Floats],
     streams: RandomStreams,
     alive: Callable[[], None],
+    supplied: Mapping[InputCall, Floats],
 ) -> Simulations:
     outputs: dict[str, list[Floats]] = {"cost": [], "effect": []}
     places, drawn = model.drawn, dict[tuple[str, str], Floats]()
@@ -53,7 +55,8 @@ def simulate(
         values.update(elicited.items())
         for line in lines:
             alive()
-            values[line.name] = _line(line, option, values, streams)
+            call = line.call
+            values[line.name] = supplied[call] if call else _line(line, option, values, streams)
         drawn |= {(own, name): values[name] for own, name in places.values() if own == option}
         for name, columns in outputs.items():
             columns.append(np.broadcast_to(values[name], streams.draws))
@@ -71,6 +74,7 @@ def _line(
     def value(expression: Expression) -> Floats:
         if isinstance(expression, float):
             return np.asarray(expression)
+        assert not isinstance(expression, Supplied)
         if not isinstance(expression, Call):
             return values[expression]
         name, arguments = expression.name, [*map(value, expression.arguments)]

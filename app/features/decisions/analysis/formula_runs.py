@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from app.analysis.result import QuestionResult, StudyResult
 from app.analysis.scored_study import ScoredStudy
 from app.analysis.scoring_settings import listed
 from app.analysis.settings import chosen_pool
+from app.analysis.supplied_inputs import SOURCES, InputFunction
 from app.domain.analyses import SCHEME_LABELS
 from app.domain.errors import Refused
 from app.domain.limits import MAX_KEPT_VALUES
@@ -35,6 +37,13 @@ from app.domain.setting_kinds import Setting
 from app.domain.study_data import OtherQuestion, StudyData
 from app.domain.table import Cell, Table
 from app.features.decisions.analysis.formula_draws import RandomStreams, simulate
+from app.features.decisions.analysis.supplied_draws import (
+    SUPPLIED_INPUTS,
+    draw_supplied,
+    overlap_notes,
+    supplied_table,
+    vague_notes,
+)
 from app.features.decisions.analysis.value_of_information import (
     information_outcome,
     research_outcome,
@@ -43,6 +52,7 @@ from app.features.decisions.rules.expressions import Elicited
 from app.features.decisions.rules.formula_model import (
     SHARED,
     FormulaModel,
+    Supply,
     formula_inputs,
     read_formulas,
 )
@@ -53,6 +63,7 @@ from app.features.dependence.rules.method import marginals
 from app.stats.distributions import Floats
 
 CHOSEN = "As chosen"
+_VAGUE = "Vague prior"
 
 _BATCH = 2_000
 
@@ -61,17 +72,26 @@ def _under_own_pool(job: Job) -> Job:
     return replace(job, settings=OwnPool.of(job.options).over(job.settings))
 
 
-def run_formulas(job: Job, progress: Progress) -> Outcome:
+def stored_formulas(
+    job: Job, functions: Mapping[str, InputFunction]
+) -> tuple[FormulaModel, Supply]:
+    supply = Supply(functions, job.model.get(SOURCES, {}))
+    return read_formulas(job.model, formula_inputs(job.data), supply), supply
+
+
+def run_formulas(functions: Mapping[str, InputFunction], job: Job, progress: Progress) -> Outcome:
     job = _under_own_pool(job)
-    model = read_formulas(job.model, formula_inputs(job.data))
+    model, supply = stored_formulas(job, functions)
     streams = RandomStreams(job.options["draws"], job.options["random_seed"])
-    if _quantities(job.data, model):
-        outcome = _with_answers(job, model, streams, progress)
+    if _quantities(job.data, model) or model.informing:
+        outcome = _with_answers(job, model, supply, streams, progress)
     elif model.elicited:
-        outcome = _with_events_alone(job, model, streams, progress)
+        outcome = _with_events_alone(job, model, supply, streams, progress)
     else:
-        drawn = simulate(model, {}, streams, lambda: progress(0, 1))
-        outcome = _in_full(job, drawn, progress)
+        outcome = _without_pools(job, model, supply, {}, streams, progress)
+    if model.supplied:
+        outcome.tables[SUPPLIED_INPUTS] = supplied_table(model)
+        outcome.notes.extend(overlap_notes(model))
     outcome.tables["formulas"] = _formulas(model)
     outcome.settings.append((Setting.RANDOM_SEED, str(streams.seed)))
     return outcome
@@ -116,15 +136,29 @@ def _chances(
     return {source: pooled[key].draw(streams.draws, streams.seed) for source, key in events.items()}
 
 
+def _without_pools(
+    job: Job,
+    model: FormulaModel,
+    supply: Supply,
+    chances: Mapping[Elicited, Floats],
+    streams: RandomStreams,
+    progress: Progress,
+) -> Outcome:
+    """For a model that takes no quantity from the panel."""
+    alive = partial(progress, 0, 1)
+    supplied = draw_supplied(model, supply, None, streams, alive)
+    outcome = _in_full(job, simulate(model, chances, streams, alive, supplied.values), progress)
+    outcome.notes.extend(supplied.notes)
+    return outcome
+
+
 def _with_events_alone(
-    job: Job, model: FormulaModel, streams: RandomStreams, progress: Progress
+    job: Job, model: FormulaModel, supply: Supply, streams: RandomStreams, progress: Progress
 ) -> Outcome:
     scored_study = job.scored_study() if job.data.statements else None
     weights = event_weights(job.data, job.settings, scored_study)
-    drawn = simulate(
-        model, _chances(job.data, model, weights, streams), streams, lambda: progress(0, 1)
-    )
-    outcome = _in_full(job, drawn, progress)
+    chances = _chances(job.data, model, weights, streams)
+    outcome = _without_pools(job, model, supply, chances, streams, progress)
     if job.options["compare"]:
         outcome.notes.append("Other inputs are not compared, as the model takes only events.")
     chosen = scored_study or chosen_pool(job.data, job.settings, lambda: False)
@@ -134,17 +168,17 @@ def _with_events_alone(
 
 
 def _with_answers(
-    job: Job, model: FormulaModel, streams: RandomStreams, progress: Progress
+    job: Job, model: FormulaModel, supply: Supply, streams: RandomStreams, progress: Progress
 ) -> Outcome:
     if not job.data.statements:
-        raise Refused("The model uses elicited quantities, but nobody has answered yet.")
+        raise Refused("The model rests on the panel's answers, but nobody has answered yet.")
     scored_study = job.scored_study()
     quantities = _quantities(job.data, model)
     keys = [source.keys[0] for source in quantities]
     joint, notes = _joint(job, keys, streams)
     linked = _linked_levels(joint)
     notes += set_notes(job.data, keys, linked)
-    results = [input_result(scored_study, key, InputChoice()) for key in keys]
+    results = {key: input_result(scored_study, key, InputChoice()) for key in keys}
     choices = {CHOSEN: (scored_study, InputChoice())}
     if job.options["compare"]:
         choices |= _crossed_over(job)
@@ -160,7 +194,9 @@ def _with_answers(
             weighted = replace(own, scheme=choice.scheme or own.scheme)
             weights = None if choice.vague else event_weights(own.data, job.settings, weighted)
             values |= _chances(own.data, model, weights, streams)
-            drawn = simulate(model, values, streams, alive)
+            result_of = None if choice.vague else partial(_result, own, choice)
+            supplied = draw_supplied(model, supply, result_of, streams, alive)
+            drawn = simulate(model, values, streams, alive, supplied.values)
         except Refused as refusal:
             if label == CHOSEN:
                 raise
@@ -168,18 +204,20 @@ def _with_answers(
             continue
         if label == CHOSEN:
             outcomes[label] = _in_full(job, drawn, alive)
+            results |= {pool.question.key: pool for pool in supplied.pools}
+            notes += supplied.notes
             continue
         outcomes[label] = information_outcome(drawn, job.options["threshold"], alive)
         if choice.scheme or choice.pooling == "consensus":
-            notes += _stand_ins(label, [input_result(own, key, choice) for key in keys], choice)
+            notes += _stand_ins(label, [input_result(own, key, choice) for key in results], choice)
     outcome = outcomes[CHOSEN]
+    notes += vague_notes(model, supply) if _VAGUE in outcomes else []
     if len(outcomes) > 1:
         outcome.tables.update(_side_by_side(outcomes))
     events = _event_pools(job.data, model, scored_study.scheme, scored_study.stand_in)
-    _state_pools(
-        outcome, job, StudyResult(scored_study).name, [*map(InputPool.of, results), *events]
-    )
-    if endless := [r.question.key for r in results if not math.isfinite(r.distribution.mean())]:
+    pools = [*map(InputPool.of, results.values()), *events]
+    _state_pools(outcome, job, StudyResult(scored_study).name, pools)
+    if endless := [key for key in keys if not math.isfinite(results[key].distribution.mean())]:
         notes.append(
             f"The pool of {listed(endless)} has no finite mean, so means may never settle."
         )
@@ -205,6 +243,12 @@ def _source(scored_study: ScoredStudy, keys: Sequence[str], choice: InputChoice)
     """A quantity that nobody answered by the chosen method keeps all its answers."""
     key = next((k for k in keys if choice.method in methods_used(scored_study, k)), None)
     return input_source(scored_study, key or keys[0], choice if key else replace(choice, method=""))
+
+
+def _result(scored_study: ScoredStudy, choice: InputChoice, key: str) -> QuestionResult:
+    """Likewise for a question behind a supplied input."""
+    by_method = choice.method and choice.method in methods_used(scored_study, key)
+    return input_result(scored_study, key, choice if by_method else replace(choice, method=""))
 
 
 def _drawn(
@@ -267,12 +311,14 @@ def _crossed_over(job: Job) -> dict[str, tuple[ScoredStudy, InputChoice]]:
 def _other_choices(
     scored_study: ScoredStudy, model: FormulaModel
 ) -> Iterator[tuple[str, InputChoice]]:
-    yield "Vague prior", InputChoice(vague=True)
-    for source in _quantities(scored_study.data, model):
+    yield _VAGUE, InputChoice(vague=True)
+    informing = [Elicited((key,)) for key in model.informing if key in scored_study.data.places]
+    quantities = [*_quantities(scored_study.data, model), *informing]
+    for source in quantities:
         methods = {method for key in source.keys for method in methods_used(scored_study, key)}
         for method in sorted(methods) if len(methods) > 1 else ():
             yield f"{METHODS[method].label} only", InputChoice(method=method)
-    agreed = any(source.keys[0] in scored_study.data.consensus for source in model.elicited)
+    agreed = any(source.keys[0] in scored_study.data.consensus for source in quantities)
     by_consensus = agreed and scored_study.pooling == "consensus"
     for scheme in scored_study.results.pools:
         if scheme != scored_study.scheme or by_consensus:
@@ -326,17 +372,19 @@ def _pairs_used(job: Job, keys: Collection[str]) -> tuple[list[str], list[str]]:
     return _linking([pair for pair in answered if pair.key not in ignored], keys), ignored
 
 
-def answers_behind(job: Job) -> list[object]:
-    """What a run takes from the panel. It is empty for a model with no elicited quantity."""
-    job, model = _under_own_pool(job), read_formulas(job.model, formula_inputs(job.data))
+def answers_behind(job: Job, model: FormulaModel) -> list[object]:
+    """What a run takes from the panel. It is empty for a model that rests on no question."""
+    job = _under_own_pool(job)
     keys = {key for source in model.elicited for key in source.keys}
-    if not keys:
+    if not keys and not model.informing:
         return []
     if pairs := _pairs_used(job, [source.keys[0] for source in model.elicited])[0]:
         keys |= {*pairs, *(seed.key for seed in job.data.of_method("dependence_seed"))}
     used = [
-        result_used(data, job.settings, keys, every_pool=job.options["compare"])
+        result_used(data, job.settings, own, every_pool=job.options["compare"], drawn=drawn)
         for data in (job.data, *_crossover_records(job).values())
+        for own, drawn in ((keys, True), (model.informing, False))
+        if own
     ]
     return [*used, pairs and job.settings.dependence_cutoff]
 

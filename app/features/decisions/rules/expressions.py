@@ -1,13 +1,14 @@
 """The arithmetic of a formula model, read into a tree. No text is ever executed."""
 
-import difflib
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 
+from app.analysis.supplied_inputs import InputCall, Names
 from app.domain.errors import Refused
 from app.domain.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_PARTS, MAX_MAGNITUDE
-from app.domain.numbers import parse_amount
+from app.domain.numbers import exact, parse_amount
+from app.domain.suggestion import suggestion
 
 FUNCTIONS = {
     **dict.fromkeys(("exp", "ln", "log10", "sqrt", "abs", "logit", "expit"), ("x",)),
@@ -50,23 +51,31 @@ class Call:
     arguments: tuple["Expression", ...]
 
 
+@dataclass(frozen=True)
+class Supplied:
+    """A call of another feature's function. Each of its `arguments` comes after a keyword."""
+
+    function: str
+    names: Names
+    keywords: tuple[str, ...]
+    arguments: tuple["Expression", ...]
+
+
 # A string is the name of another line.
-Expression = float | str | Elicited | Call
+Expression = float | str | Elicited | Call | Supplied
 
 
 def parts_of(expression: Expression) -> Iterator[Expression]:
     yield expression
-    if isinstance(expression, Call):
+    if isinstance(expression, Call | Supplied):
         for argument in expression.arguments:
             yield from parts_of(argument)
 
 
 def is_drawn(expression: Expression) -> bool:
-    return isinstance(expression, Call) and expression.name in DISTRIBUTIONS
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    return "".join(f" Did you mean “{w}”?" for w in difflib.get_close_matches(word, [*known], 1))
+    if isinstance(expression, Call):
+        return expression.name in DISTRIBUTIONS
+    return isinstance(expression, Supplied)
 
 
 def quoted_key(key: str) -> str:
@@ -74,10 +83,18 @@ def quoted_key(key: str) -> str:
     return '"' + re.sub('["“”]', r"\g<0>\g<0>", key) + '"'
 
 
-def _key_in(quotation: str, keys: Collection[str]) -> str:
-    """As it is written if that is a key, and otherwise with plain signs."""
+def written(call: InputCall) -> str:
+    numbers = (f"{keyword} = {exact(number)}" for keyword, number in call.numbers)
+    return f"{call.function}({', '.join([*map(quoted_key, call.names), *numbers])})"
+
+
+def _unquoted(quotation: str) -> str:
     marks = '"“”' if quotation[0] in '"“”' else "'‘’"
-    key = re.sub(f"([{marks}])[{marks}]", r"\1", quotation[1:-1])
+    return re.sub(f"([{marks}])[{marks}]", r"\1", quotation[1:-1])
+
+
+def _key_in(key: str, keys: Collection[str]) -> str:
+    """As it is written if that is a key, and otherwise with plain signs."""
     return key if key in keys else key.translate(_SIGNS)
 
 
@@ -86,27 +103,62 @@ def _tokens(line: str) -> Iterator[re.Match[str]]:
     return (token for token in _TOKEN.finditer(line.translate(_SIGNS)) if token[0][0] != "#")
 
 
-def key_replaced(line: str, old: str, new: str, keys: Collection[str]) -> str:
-    """The line with `new` wherever it quotes `old`, which is one of `keys`. Comments stay."""
-    for token in reversed([*_tokens(line)]):
-        start, end = token.span()
-        if _QUOTED.fullmatch(token[0]) and _key_in(line[start:end], keys) == old:
-            line = line[:start] + quoted_key(new) + line[end:]
+def _quoting(line: str) -> Iterator[tuple[InputCall, list[slice]]]:
+    """Each call that quotes names, `elicited` among them, with where they stand in the line."""
+    tokens = [*_tokens(line)]
+    for at, function in enumerate(tokens):
+        places: list[slice] = []
+        while (at := at + 2) < len(tokens) and tokens[at - 1][0] == ("," if places else "("):
+            if not _QUOTED.fullmatch(tokens[at][0]):
+                break
+            places.append(slice(*tokens[at].span()))
+        if places:
+            yield InputCall(function[0].lower(), tuple(_unquoted(line[p]) for p in places)), places
+
+
+def quoting_calls(line: str) -> list[InputCall]:
+    """Without their numbers. The line need not be sound."""
+    return [call for call, _ in _quoting(line)]
+
+
+def names_replaced(line: str, renamed: Callable[[InputCall], Names]) -> str:
+    """The line with the names that each of its calls is to have. All else stays as it was typed."""
+    for call, places in reversed([*_quoting(line)]):
+        for place, old, new in reversed([*zip(places, call.names, renamed(call), strict=True)]):
+            if new != old:
+                line = line[: place.start] + quoted_key(new) + line[place.stop :]
     return line
 
 
-def parse(text: str, keys: Collection[str] = ()) -> Expression:
-    """`keys` are those of the study's questions."""
+def key_replaced(line: str, old: str, new: str, keys: Collection[str]) -> str:
+    """The line with `new` wherever it takes the question `old`, which is one of `keys`."""
+
+    def renamed(call: InputCall) -> Names:
+        asked = call.function == "elicited"
+        return tuple(new if asked and _key_in(n, keys) == old else n for n in call.names)
+
+    return names_replaced(line, renamed)
+
+
+def parse(
+    text: str, keys: Collection[str] = (), usages: Mapping[str, str] | None = None
+) -> Expression:
+    """`keys` are those of the study's questions. `usages` say how each function that another
+    feature supplies is written."""
     tokens = [
-        f'"{_key_in(text[slice(*t.span())], keys)}"' if _QUOTED.fullmatch(t[0]) else t[0]
+        f'"{_unquoted(text[slice(*t.span())])}"' if _QUOTED.fullmatch(t[0]) else t[0]
         for t in _tokens(text)
     ]
     if len(tokens) > MAX_FORMULA_PARTS:
         raise Refused(f"A formula has at most {MAX_FORMULA_PARTS} parts. Split it into lines.")
-    reader = _Reader(["^" if token == "**" else token for token in reversed(tokens)])
+    tokens = ["^" if token == "**" else token for token in reversed(tokens)]
+    reader = _Reader(tokens, keys, usages or {})
     expression = reader.sum(0)
     reader.expect("")
-    if any(is_drawn(part) for part in parts_of(expression) if part is not expression):
+    for part in (p for p in parts_of(expression) if is_drawn(p) and p is not expression):
+        if isinstance(part, Supplied):
+            call = f"{part.function}(…)"
+            raise Refused(f"Give each {call} a line of its own, as in x = {call}, and use x here.")
         raise Refused("Give each distribution a line of its own, as in x = normal(10, 2).")
     return expression
 
@@ -116,6 +168,8 @@ class _Reader:
     """Recursive descent. The next token is the last of `tokens`."""
 
     tokens: list[str]
+    keys: Collection[str]
+    usages: Mapping[str, str]
 
     def peek(self) -> str:
         return self.tokens[-1] if self.tokens else ""
@@ -179,6 +233,8 @@ class _Reader:
             raise _unexpected(token)
         if self.peek() != "(":
             return token.lower()
+        if token.lower() in self.usages:
+            return self.supplied(token.lower(), depth)
         return self.elicited() if token.lower() == "elicited" else self.call(token.lower(), depth)
 
     def elicited(self) -> Elicited:
@@ -188,14 +244,36 @@ class _Reader:
             key = self.take()
             if len(key) < 3 or key[0] not in "\"'":
                 raise Refused('Put the question\'s short name in quotes: elicited("name").')
-            keys.append(key[1:-1])
+            keys.append(_key_in(key[1:-1], self.keys))
         self.expect(")")
         return Elicited(tuple(keys))
+
+    def supplied(self, function: str, depth: int) -> Supplied:
+        """Names in quotes come first. Numbers have keywords, so that none is taken for another."""
+        names: list[str] = []
+        numbers: dict[str, Expression] = {}
+        while self.peek() == ("," if names or numbers else "("):
+            self.take()
+            token = self.take()
+            if len(token) > 1 and token[0] == '"' and not numbers:
+                names.append(token[1:-1])
+            elif NAME.fullmatch(token) and self.take() == "=":
+                if token.lower() in numbers:
+                    raise Refused(f"“{token[:40]}” is given twice.")
+                numbers[token.lower()] = self.sum(depth + 1)
+            else:
+                commas = f" {_COMMAS}" if numbers and token[:1].isdigit() else ""
+                raise Refused(
+                    f"Write {self.usages[function]}, with the names in quotes and a word before "
+                    f"each number.{commas}"
+                )
+        self.expect(")")
+        return Supplied(function, tuple(names), tuple(numbers), tuple(numbers.values()))
 
     def call(self, name: str, depth: int) -> Call:
         known = FUNCTIONS | DISTRIBUTIONS
         if name not in known:
-            advice = suggestion(name, [*known, "elicited"])
+            advice = suggestion(name, [*known, "elicited", *self.usages])
             advice = " Write ln or log10." if name == "log" else advice
             raise Refused(f"There is no function “{name[:40]}”.{advice}")
         arguments: list[Expression] = []

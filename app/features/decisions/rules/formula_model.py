@@ -1,26 +1,35 @@
 """A formula model: lines that all options share, and each option's own."""
 
+import math
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
+import numpy as np
+
+from app.analysis.supplied_inputs import InputCall, InputFunction, Names, Sources, SuppliedInput
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_FORMULA_LINES, MAX_FORMULA_TEXT, MAX_OPTIONS
 from app.domain.methods.event import EVENT
 from app.domain.quantity import Quantity
 from app.domain.study_data import QuestionData, StudyData
+from app.domain.suggestion import suggestion
 from app.features.decisions.rules.expressions import (
     NAME,
+    Call,
     Elicited,
     Expression,
+    Supplied,
     is_drawn,
     key_replaced,
+    names_replaced,
     parse,
     parts_of,
-    suggestion,
+    quoting_calls,
 )
+from app.features.decisions.stats.operations import OPERATIONS
 
 SHARED = "shared"
 # Starts the name of a run setting, which ends in the key of a dependence question.
@@ -29,14 +38,24 @@ FORMULA_FIELDS = [SHARED] + [f"{p}{i}" for i in range(MAX_OPTIONS) for p in ("op
 
 
 @dataclass(frozen=True)
+class Supply:
+    """The functions that other features supply, by name, and what they read."""
+
+    functions: Mapping[str, InputFunction]
+    sources: Sources
+
+
+@dataclass(frozen=True)
 class Line:
-    """`field` is the form's, and `number` counts from 1 within it."""
+    """`field` is the form's, and `number` counts from 1 within it. `call` is a supplied function's,
+    with the numbers that it has in the line's option."""
 
     field: str
     number: int
     name: str
     expression: Expression
     text: str
+    call: InputCall | None = None
 
     def invalid(self, cause: str) -> Invalid:
         return Invalid({self.field: f"Line {self.number} ({self.name}): {cause}"})
@@ -47,6 +66,7 @@ class FormulaModel:
     """Each option has the shared lines and its own, in an order in which they can be worked out."""
 
     options: Mapping[str, Sequence[Line]]
+    supplied: Mapping[InputCall, SuppliedInput]
 
     @property
     def elicited(self) -> dict[Elicited, Line]:
@@ -54,9 +74,14 @@ class FormulaModel:
         return {p: n for n in lines for p in parts_of(n.expression) if isinstance(p, Elicited)}
 
     @property
+    def informing(self) -> list[str]:
+        """The keys of the questions that the supplied inputs are drawn from."""
+        return [*dict.fromkeys(key for each in self.supplied.values() for key in each.questions)]
+
+    @property
     def drawn(self) -> dict[str, tuple[str, str]]:
-        """The option and name of each line that is a distribution, by its name as a parameter. That
-        names the option too, unless all the options that have it see the same draws."""
+        """The option and name of each line that is a distribution or is supplied, by its name as
+        a parameter. That names the option too, unless all that have it see the same draws."""
         found: dict[str, dict[str, bool]] = {}
         for option, lines in self.options.items():
             own: set[object] = set()
@@ -98,9 +123,12 @@ def formula_inputs(data: StudyData) -> list[QuestionData]:
     return [*data.questions, *events]
 
 
-def read_formulas(entries: Entries, questions: Sequence[QuestionData]) -> FormulaModel:
+def read_formulas(
+    entries: Entries, questions: Sequence[QuestionData], supply: Supply
+) -> FormulaModel:
     fields, by_key = Fields(entries), {question.key: question for question in questions}
-    shared = _lines(fields, SHARED, by_key)
+    usages = {name: function.usage for name, function in supply.functions.items()}
+    shared = _lines(fields, SHARED, by_key, usages)
     own: dict[str, tuple[str, dict[str, Line]]] = {}
     for index in range(MAX_OPTIONS):
         named, field = f"option{index}", f"lines{index}"
@@ -108,25 +136,49 @@ def read_formulas(entries: Entries, questions: Sequence[QuestionData]) -> Formul
             name = fields.text(named, needed="Name this option.")
             if name and name in own:
                 fields.problems[named] = "Another option has this name."
-            own[name] = field, _lines(fields, field, by_key)
+            own[name] = field, _lines(fields, field, by_key, usages)
     fields.finish()
     if len(shared) + sum(len(lines) for _, lines in own.values()) > MAX_FORMULA_LINES:
         raise Refused(f"A model has at most {MAX_FORMULA_LINES} formulas.")
-    model = FormulaModel({n: _ordered(n, at, shared | lines) for n, (at, lines) in own.items()})
+    options = {n: [*_with_calls(_ordered(n, at, shared | lines))] for n, (at, lines) in own.items()}
+    model = FormulaModel(options, _supplied(options, supply))
     _check_questions(model, by_key)
     return model
 
 
 def with_key_changed(entries: Entries, old: str, new: str, keys: Collection[str]) -> dict[str, str]:
     """The model's fields once the question `old`, which is one of `keys`, is called `new`."""
-
-    def changed(text: str) -> str:
-        return "".join(key_replaced(n, old, new, keys) for n in text.splitlines(keepends=True))
-
-    return {n: text if n.startswith("option") else changed(text) for n, text in entries.items()}
+    return _line_by_line(entries, lambda line: key_replaced(line, old, new, keys))
 
 
-def _lines(fields: Fields, field: str, keys: Collection[str]) -> dict[str, Line]:
+def with_calls_renamed(entries: Entries, renamed: Callable[[InputCall], Names]) -> dict[str, str]:
+    return _line_by_line(entries, lambda line: names_replaced(line, renamed))
+
+
+def supplied_calls(entries: Entries) -> list[InputCall]:
+    """Without their numbers."""
+    lines = (n for field in FORMULA_FIELDS if _has_lines(field) for n in _split(entries, field))
+    return [call for n in lines for call in quoting_calls(n) if call.function != "elicited"]
+
+
+def _has_lines(field: str) -> bool:
+    return not field.startswith("option")
+
+
+def _split(entries: Entries, field: str) -> list[str]:
+    return entries.get(field, "").splitlines(keepends=True)
+
+
+def _line_by_line(entries: Entries, changed: Callable[[str], str]) -> dict[str, str]:
+    return {
+        field: "".join(map(changed, _split(entries, field))) if _has_lines(field) else text
+        for field, text in entries.items()
+    }
+
+
+def _lines(
+    fields: Fields, field: str, keys: Collection[str], usages: Mapping[str, str]
+) -> dict[str, Line]:
     lines: dict[str, Line] = {}
     fields.text(field, longest=MAX_FORMULA_TEXT)
     if field in fields.problems:
@@ -141,7 +193,7 @@ def _lines(fields: Fields, field: str, keys: Collection[str]) -> dict[str, Line]
                 raise Refused("Write a name without spaces, then = and a formula.")
             if name in lines:
                 raise Refused(f"“{name}” is already set on line {lines[name].number}.")
-            lines[name] = Line(field, number, name, parse(formula, keys), text.strip())
+            lines[name] = Line(field, number, name, parse(formula, keys, usages), text.strip())
         except Refused as refusal:
             fields.problems.setdefault(field, f"Line {number}: {refusal}")
     return lines
@@ -164,6 +216,45 @@ def _ordered(option: str, field: str, lines: Mapping[str, Line]) -> list[Line]:
     except CycleError as error:
         cycle = error.args[1][::-1]
         raise lines[cycle[0]].invalid(f"this goes in a circle: {' needs '.join(cycle)}.") from None
+
+
+def _fixed(expression: Expression, known: Mapping[str, float]) -> float:
+    """Its value if that is the same in every draw, and otherwise NaN."""
+    if isinstance(expression, Call) and expression.name in OPERATIONS:
+        arguments = [_fixed(argument, known) for argument in expression.arguments]
+        if all(map(math.isfinite, arguments)):
+            with np.errstate(all="ignore"):
+                return float(OPERATIONS[expression.name](*arguments))
+    if isinstance(expression, str):
+        return known[expression]
+    return expression if isinstance(expression, float) else math.nan
+
+
+def _with_calls(ordered: Sequence[Line]) -> Iterator[Line]:
+    known: dict[str, float] = {}
+    for line in ordered:
+        known[line.name] = _fixed(asked := line.expression, known)
+        if not isinstance(asked, Supplied):
+            yield line
+            continue
+        given = zip(asked.keywords, asked.arguments, strict=True)
+        numbers = tuple(sorted((keyword, _fixed(each, known)) for keyword, each in given))
+        for keyword in (keyword for keyword, number in numbers if not math.isfinite(number)):
+            raise line.invalid(f"“{keyword}” must be a number that is the same in every draw.")
+        yield replace(line, call=InputCall(asked.function, asked.names, numbers))
+
+
+def _supplied(
+    options: Mapping[str, Sequence[Line]], supply: Supply
+) -> dict[InputCall, SuppliedInput]:
+    found: dict[InputCall, SuppliedInput] = {}
+    for line in (line for lines in options.values() for line in lines):
+        if (call := line.call) and call not in found:
+            try:
+                found[call] = supply.functions[call.function].read(supply.sources, call)
+            except Refused as refusal:
+                raise line.invalid(str(refusal)) from None
+    return found
 
 
 def _check_questions(model: FormulaModel, questions: Mapping[str, QuestionData]) -> None:

@@ -13,7 +13,7 @@ from app.domain.limits import (
     MAX_YEARLY_PEOPLE,
 )
 from app.domain.numbers import has_percent, parse_count, percent, readable
-from app.features.decisions.rules.expressions import suggestion
+from app.domain.suggestion import suggestion
 from app.features.decisions.rules.formula_model import plain_name
 from app.features.decisions.rules.population import read_percent
 
