@@ -12,11 +12,11 @@ from app.analysis.result import QuestionResult
 from app.domain.json_shapes import Json
 from app.stats.distributions import Floats
 
-# The entry of a run's model that holds its `Sources`.
+# The entry of a run's model that holds the `Sources` of each function.
 SOURCES = "sources"
 
 Names = tuple[str, ...]
-# By a key that no other source has, and that outlasts a change of name.
+# One function's, by keys that outlast a change of name.
 Sources = Mapping[str, Json]
 ResultOf = Callable[[str], QuestionResult]
 
@@ -30,13 +30,14 @@ class InputCall:
 
 @dataclass(frozen=True)
 class SuppliedInput:
-    """What a call means. `source` is a key of `Sources`. It is drawn from the pools of `questions`,
-    and says the same thing as the questions that it `overlaps`. `basis` is all else that its draws
-    rest on, apart from the call's numbers, and holds no name that can change."""
+    """What a call means. It is drawn from the pools of `questions`, and says the same thing as
+    the questions that it `overlaps`. `basis` is all else that its draws rest on, apart from the
+    call's numbers. So that no rename outdates a run, `basis` holds no name that can change, and
+    `questions` gives each key a name that lasts."""
 
-    source: str
     description: str
-    questions: Sequence[str]
+    needs_panel: bool
+    questions: Mapping[str, str]
     overlaps: Sequence[str]
     basis: object
 

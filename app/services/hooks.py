@@ -235,8 +235,11 @@ class Hooks:
 
     # Inputs that one feature supplies to another's formulas.
 
-    def input_sources(self, db: Db, study_id: int, calls: Collection[InputCall]) -> Sources:
-        """What this feature's `InputFunction` reads. Leave out bulk that no call draws from."""
+    def input_sources(
+        self, db: Db, study_id: int, calls: Collection[InputCall]
+    ) -> dict[str, Sources]:
+        """By its name, what each `InputFunction` of this feature needs to draw these `calls`. A run
+        stores that. With no calls, it is an outline of every source, to check formulas by."""
         return {}
 
     def input_calls(self, db: Db, study_id: int) -> Iterable[tuple[str, InputCall]]:

@@ -16,7 +16,11 @@ from app.domain.limits import MAX_DECISION_MODELS, MAX_MODEL_DRAWS, MAX_NAME
 from app.domain.numbers import parse_amount
 from app.domain.pools import POOL_KINDS
 from app.domain.sampling import read_draws, read_random_seed
-from app.features.decisions.analysis.formula_runs import answers_behind, stored_formulas
+from app.features.decisions.analysis.formula_runs import (
+    answers_behind,
+    answers_behind_supplied,
+    stored_formulas,
+)
 from app.features.decisions.log_kinds import DecisionLog
 from app.features.decisions.rules.formula_model import (
     FORMULA_FIELDS,
@@ -97,14 +101,17 @@ def decision_inputs(_db: Db, _study: Study, job: Job) -> Json:
 
 def formula_run_inputs(db: Db, study: Study, job: Job) -> Json:
     inputs, (model, _) = decision_inputs(db, study, job), stored_formulas(job, INPUT_FUNCTIONS)
-    if bases := {(c.function, c.names): each.basis for c, each in model.supplied.items()}:
+    if model.supplied:
+        bases = {(c.function, c.names): each.basis for c, each in model.supplied.items()}
+        digests = {names: fingerprint(basis) for names, basis in bases.items()}
 
         def by_basis(call: InputCall) -> Names:
             """So that a source's new name changes nothing."""
-            basis = bases.get((call.function, call.names))
-            return (fingerprint(basis),) * len(call.names) if basis else call.names
+            digest = digests.get((call.function, call.names))
+            return (digest,) * len(call.names) if digest else call.names
 
         inputs["model"] = with_calls_renamed(inputs["model"], by_basis)
+        inputs["informing"] = answers_behind_supplied(job, model)
     if answers := answers_behind(job, model):
         options = job.options
         chosen = [options["copula"], options["compare"], sorted(options["pairs_out"])]

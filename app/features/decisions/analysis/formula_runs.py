@@ -83,7 +83,7 @@ def run_formulas(functions: Mapping[str, InputFunction], job: Job, progress: Pro
     job = _under_own_pool(job)
     model, supply = stored_formulas(job, functions)
     streams = RandomStreams(job.options["draws"], job.options["random_seed"])
-    if _quantities(job.data, model) or model.informing:
+    if _quantities(job.data, model) or any(each.needs_panel for each in model.supplied.values()):
         outcome = _with_answers(job, model, supply, streams, progress)
     elif model.elicited:
         outcome = _with_events_alone(job, model, supply, streams, progress)
@@ -373,20 +373,32 @@ def _pairs_used(job: Job, keys: Collection[str]) -> tuple[list[str], list[str]]:
 
 
 def answers_behind(job: Job, model: FormulaModel) -> list[object]:
-    """What a run takes from the panel. It is empty for a model that rests on no question."""
+    """What a run takes from the panel. It is empty for a model with no elicited quantity."""
     job = _under_own_pool(job)
     keys = {key for source in model.elicited for key in source.keys}
-    if not keys and not model.informing:
+    if not keys:
         return []
     if pairs := _pairs_used(job, [source.keys[0] for source in model.elicited])[0]:
         keys |= {*pairs, *(seed.key for seed in job.data.of_method("dependence_seed"))}
     used = [
-        result_used(data, job.settings, own, every_pool=job.options["compare"], drawn=drawn)
+        result_used(data, job.settings, keys, every_pool=job.options["compare"])
         for data in (job.data, *_crossover_records(job).values())
-        for own, drawn in ((keys, True), (model.informing, False))
-        if own
     ]
     return [*used, pairs and job.settings.dependence_cutoff]
+
+
+def answers_behind_supplied(job: Job, model: FormulaModel) -> list[object]:
+    """Likewise for its supplied inputs. A question that has no answer plays no part in them."""
+    job, found = _under_own_pool(job), list[object]()
+    for data in (job.data, *_crossover_records(job).values()):
+        answered = {*data.consensus, *(key for key, q in data.places.items() if data.answers_to(q))}
+        if names := {key: name for key, name in model.informing.items() if key in answered}:
+            every_pool = job.options["compare"]
+            used = result_used(data, job.settings, names, every_pool=every_pool, drawn=False)
+            found.append(
+                used | {"answers": {names.get(k, k): v for k, v in used["answers"].items()}}
+            )
+    return found
 
 
 def _in_full(job: Job, drawn: Simulations, progress: Progress) -> Outcome:

@@ -20,7 +20,7 @@ def draw_supplied(
     alive: Callable[[], None],
 ) -> SuppliedDraws:
     parts = [
-        function.draw(supply.sources, calls, result_of, streams.draws, streams.seed, alive)
+        function.draw(supply.sources[name], calls, result_of, streams.draws, streams.seed, alive)
         for name, function in supply.functions.items()
         if (calls := [call for call in model.supplied if call.function == name])
     ]
@@ -56,5 +56,5 @@ def overlap_notes(model: FormulaModel) -> Iterator[str]:
 
 
 def vague_notes(model: FormulaModel, supply: Supply) -> list[str]:
-    informed = (call.function for call, each in model.supplied.items() if each.questions)
+    informed = (call.function for call, each in model.supplied.items() if each.needs_panel)
     return [supply.functions[name].when_vague for name in dict.fromkeys(informed)]

@@ -39,10 +39,10 @@ FORMULA_FIELDS = [SHARED] + [f"{p}{i}" for i in range(MAX_OPTIONS) for p in ("op
 
 @dataclass(frozen=True)
 class Supply:
-    """The functions that other features supply, by name, and what they read."""
+    """The functions that other features supply, and what each reads, by their names."""
 
     functions: Mapping[str, InputFunction]
-    sources: Sources
+    sources: Mapping[str, Sources]
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ class FormulaModel:
         return {p: n for n in lines for p in parts_of(n.expression) if isinstance(p, Elicited)}
 
     @property
-    def informing(self) -> list[str]:
-        """The keys of the questions that the supplied inputs are drawn from."""
-        return [*dict.fromkeys(key for each in self.supplied.values() for key in each.questions)]
+    def informing(self) -> dict[str, str]:
+        """The questions that the supplied inputs are drawn from, as each of those gives them."""
+        return {k: n for each in self.supplied.values() for k, n in each.questions.items()}
 
     @property
     def drawn(self) -> dict[str, tuple[str, str]]:
@@ -250,8 +250,9 @@ def _supplied(
     found: dict[InputCall, SuppliedInput] = {}
     for line in (line for lines in options.values() for line in lines):
         if (call := line.call) and call not in found:
+            sources = supply.sources.get(call.function, {})
             try:
-                found[call] = supply.functions[call.function].read(supply.sources, call)
+                found[call] = supply.functions[call.function].read(sources, call)
             except Refused as refusal:
                 raise line.invalid(str(refusal)) from None
     return found

@@ -1,0 +1,264 @@
+"""`rmst(…)`, by which a formula takes draws of an arm's restricted mean survival. No database."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from app.analysis.scoring_settings import listed
+from app.analysis.supplied_inputs import (
+    InputCall,
+    InputFunction,
+    ResultOf,
+    Sources,
+    SuppliedDraws,
+    SuppliedInput,
+)
+from app.domain.column_values import Endpoint, TimeUnit
+from app.domain.errors import Refused
+from app.domain.json_shapes import Json
+from app.domain.numbers import percent
+from app.domain.suggestion import suggestion
+from app.features.survival.analysis.arm_models import ArmModels
+from app.features.survival.rules.run_choices import MOST_YEARS, informing, time_key
+from app.features.survival.rules.stored import patients_in
+from app.features.survival.rules.trial_data import ArmData
+from app.features.survival.rules.units import factor, time_in_words
+from app.features.survival.stats.draws import Draws
+from app.features.survival.stats.families import MODELS
+from app.features.survival.stats.fitting import NotFitted
+from app.features.survival.stats.likelihood import time_for_events_at_zero
+
+# Above it, a rate is far likelier to be a percentage without its sign.
+MOST_DISCOUNT = 0.2
+
+_USAGE = 'rmst("trial", "arm", "informed weibull", years = 20)'
+_MODEL_NAMES = {key.replace("_", " "): key for key in MODELS}
+_MEANS = {
+    Endpoint.DEATH: "Mean years of life",
+    Endpoint.PROGRESSION: "Mean years alive without progression",
+    Endpoint.OTHER: "Mean years free of the event",
+}
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    """`trial` is the source under `key`, and `arm` is one of its own."""
+
+    key: str
+    trial: Json
+    arm: Json
+    model: str
+    informed: bool
+    years: float
+    discount: float
+
+    @property
+    def unit(self) -> TimeUnit:
+        return TimeUnit(self.trial["unit"])
+
+    @property
+    def whose(self) -> str:
+        return _whose(self.trial, self.arm)
+
+    def model_name(self, *, informed: bool) -> str:
+        label = MODELS[self.model].label
+        label = label if self.model in ("weibull", "gompertz") else label.lower()
+        return f"{'informed' if informed else 'plain'} {label} model"
+
+
+def _whose(trial: Json, arm: Json) -> str:
+    return f"“{arm['name']}” in “{trial['name']}”" if arm["name"] else f"“{trial['name']}”"
+
+
+def _trial_called(sources: Sources, name: str) -> str:
+    keys = {trial["name"]: key for key, trial in sources.items()}
+    if name not in keys:
+        raise Refused(f"no trial is called “{name}”.{_choices(name, [*keys])}")
+    return keys[name]
+
+
+def _arm_called(trial: Json, names: Sequence[str]) -> Json:
+    """A trial's only arm need not be named."""
+    arms: dict[str, Json] = {arm["name"]: arm for arm in trial["arms"]}
+    if not names and len(arms) > 1:
+        raise Refused(f"name the trial, one of its arms and a model, as in {_USAGE}.")
+    name = names[0] if names else next(iter(arms))
+    if name not in arms:
+        advice = _choices(name, [*filter(None, arms)]) or " It has one arm, so leave this name out."
+        raise Refused(f"“{trial['name']}” has no arm called “{name}”.{advice}")
+    return arms[name]
+
+
+def _choices(typed: str, known: Sequence[str]) -> str:
+    alike = [name for name in known if name.casefold() == typed.casefold()]
+    if advice := suggestion(alike[0] if alike else typed, known):
+        return advice
+    return f" You can choose from {listed(known)}." if known else ""
+
+
+def _model_called(typed: str) -> tuple[str, bool]:
+    """Its key, and whether it is informed. That is never assumed."""
+    words = re.findall(r"[^\W_]+", typed.casefold().replace("ized", "ised"))
+    kinds = [word for word in words if word in ("informed", "plain")]
+    rest = [word for word in words if word not in kinds]
+    name = next((n for n in _MODEL_NAMES if n.replace(" ", "") == "".join(rest)), None)
+    if name is None:
+        advice = _choices(" ".join(rest), [*_MODEL_NAMES])
+        raise Refused(f"there is no survival model “{typed}”.{advice}")
+    if len(kinds) != 1:
+        raise Refused(
+            f'write "informed {name}" for the model that takes in the experts\' judgement, or '
+            f'"plain {name}" for that of the patients alone.'
+        )
+    return _MODEL_NAMES[name], kinds == ["informed"]
+
+
+def _span(call: InputCall) -> tuple[float, float]:
+    """The horizon in years, and the yearly discount rate."""
+    numbers = dict(call.numbers)
+    for keyword in (keyword for keyword in numbers if keyword not in ("years", "discount")):
+        raise Refused(
+            f"rmst takes no “{keyword}”. Give its horizon as years = 20, whatever the trial's "
+            "unit, and any yearly rate as discount = 3.5%."
+        )
+    years, discount = numbers.get("years", 0.0), numbers.get("discount", 0.0)
+    if not 0 < years <= MOST_YEARS:
+        raise Refused(f"give a horizon above 0 and up to {MOST_YEARS} years, as in years = 20.")
+    if not 0 <= discount <= MOST_DISCOUNT:
+        raise Refused(
+            f"a yearly discount rate is from 0% to {percent(MOST_DISCOUNT)}. Write it with its "
+            "% sign, as in discount = 3.5%."
+        )
+    return years, discount
+
+
+def _wanted(sources: Sources, call: InputCall) -> _Wanted:
+    if len(call.names) not in (2, 3):
+        raise Refused(f"write {_USAGE}.")
+    key = _trial_called(sources, call.names[0])
+    arm = _arm_called(sources[key], call.names[1:-1])
+    return _Wanted(key, sources[key], arm, *_model_called(call.names[-1]), *_span(call))
+
+
+def _models_of(wanted: _Wanted, result_of: ResultOf | None) -> ArmModels:
+    """Only the times that inform are asked for their results, as another's may be refused."""
+    arm, unit = wanted.arm, wanted.unit
+    patients = patients_in(arm["patients"], unit)
+    data = ArmData(arm["name"], patients, None, arm["curve"], _informing(wanted), arm["label"])
+    return ArmModels(data, unit, result_of)
+
+
+def _informing(wanted: _Wanted) -> dict[float, str]:
+    asked = dict(wanted.arm["asked"])
+    return {time: asked[time] for time in informing(asked, wanted.unit, wanted.trial["left_out"])}
+
+
+def _curves(wanted: _Wanted, models: ArmModels, draws: int, seed: int) -> Draws:
+    informed = wanted.informed and models.result_of is not None
+    called = f"The {wanted.model_name(informed=informed)} of {wanted.whose}"
+    if informed and wanted.arm["asked"] and not models.arm.asked:
+        raise Refused(
+            f"{called} cannot be made. None of the arm's times is ticked to inform the models. "
+            "Tick one where the trial's models are fitted."
+        )
+    fitted = models.fit(wanted.model, informed=informed)
+    if isinstance(fitted, NotFitted):
+        raise Refused(f"{called} cannot be made. {fitted.reason}")
+    curves = models.draws(fitted, draws, seed)
+    if curves.problem:
+        raise Refused(f"{called} cannot be used. {curves.problem} Choose another model.")
+    return curves
+
+
+def _informed_notes(wanted: _Wanted, models: ArmModels) -> Iterator[str]:
+    def in_words(times: Sequence[float]) -> str:
+        return " and ".join(time_in_words(time, wanted.unit) for time in times)
+
+    note = f"The models of {wanted.whose} are informed at {in_words([*models.results])}."
+    if without := [time for time in models.arm.asked if time not in models.results]:
+        note += f" There is no result at {in_words(without)}."
+    if unticked := [time for time, _ in wanted.arm["asked"] if time not in models.arm.asked]:
+        note += f" As in the trial's last run, the result at {in_words(unticked)} is left out."
+    yield note
+
+
+class RestrictedMeanInput(InputFunction):
+    name = "rmst"
+    usage = _USAGE
+    title = "Restricted mean survival in a trial"
+    hint = (
+        "Each gives the mean years lived up to the horizon. Both are in years, whatever the "
+        "trial's unit. An informed model takes in the experts' judgement, and a plain one, such "
+        'as "plain weibull", the patients alone. For discounted years, add discount = 3.5% after '
+        f"the horizon. The models are {', '.join([*_MODEL_NAMES][:-1])} and {[*_MODEL_NAMES][-1]}."
+    )
+    when_vague = "Under “Vague prior”, each informed survival model gives way to its plain one."
+
+    def examples(self, sources: Sources) -> Iterator[tuple[str, InputCall, str]]:
+        """With the model that was last chosen to lead, if any was."""
+        taken: set[str] = set()
+        for trial in sources.values():
+            unit, model = TimeUnit(trial["unit"]), trial["leading"].replace("_", " ") or "weibull"
+            for arm in trial["arms"]:
+                name = "_".join(["years", *re.findall(r"\w+", arm["name"].lower())[:3]])
+                name += f"_{len(taken) + 1}" if name in taken else ""
+                taken.add(name)
+                times = " and ".join(time_in_words(time, unit) for time, _ in arm["asked"])
+                fit = f"{'informed' if times else 'plain'} {model}"
+                names = tuple(filter(None, (trial["name"], arm["name"], fit)))
+                about = f"Experts are asked about {times}." if times else "No question asks of it."
+                yield name, InputCall(self.name, names, (("years", 20),)), about
+
+    def read(self, sources: Sources, call: InputCall) -> SuppliedInput:
+        wanted = _wanted(sources, call)
+        arm, asked = wanted.arm, _informing(wanted) if wanted.informed else {}
+        if wanted.informed and not arm["asked"]:
+            raise Refused(
+                f"no question asks about {wanted.whose}, so it has no informed model. Ask about "
+                "it, or use a plain model."
+            )
+        rate = f"discounted at {percent(wanted.discount, 4)} a year" if wanted.discount else ""
+        return SuppliedInput(
+            f"{_MEANS[Endpoint(wanted.trial['endpoint'])]} up to "
+            f"{time_in_words(wanted.years, TimeUnit.YEARS)} for {wanted.whose}, "
+            f"{rate or 'undiscounted'}, by the {wanted.model_name(informed=wanted.informed)}.",
+            wanted.informed,
+            {
+                key: f"{wanted.key} {arm['label']} {time_key(time, wanted.unit)}"
+                for time, key in asked.items()
+            },
+            [key for _, key in arm["asked"]],
+            [wanted.key, arm["label"], arm.get("patients"), wanted.model, wanted.informed],
+        )
+
+    def draw(
+        self,
+        sources: Sources,
+        calls: Sequence[InputCall],
+        result_of: ResultOf | None,
+        draws: int,
+        seed: int,
+        alive: Callable[[], None],
+    ) -> SuppliedDraws:
+        arms: dict[tuple[str, str], ArmModels] = {}
+        curves: dict[tuple[object, ...], Draws] = {}
+        values, pools, notes = {}, [], []
+        for call in calls:
+            wanted = _wanted(sources, call)
+            arm = wanted.key, wanted.arm["label"]
+            if arm not in arms:
+                arms[arm] = _models_of(wanted, result_of)
+            models, fit = arms[arm], (*arm, wanted.model, wanted.informed)
+            if fit not in curves:
+                alive()
+                curves[fit] = _curves(wanted, models, draws, seed)
+            alive()
+            year = factor(TimeUnit.YEARS, wanted.unit)
+            rate = (1 + wanted.discount) ** (1 / year) - 1
+            values[call] = curves[fit].restricted_mean(wanted.years * year, rate) / year
+            if wanted.informed and result_of:
+                pools += models.results.values()
+                notes += _informed_notes(wanted, models)
+            if time_for_events_at_zero(models.arm.patients) is not None:
+                notes.append(f"Events at time 0 of {wanted.whose} are put half way to the next.")
+        return SuppliedDraws(values, pools, [*dict.fromkeys(notes)])
