@@ -13,11 +13,14 @@ class Scale(StrEnum):
 
 
 class Showing(StrEnum):
-    """What experts see beside a series' questions, from least to most."""
+    """What experts see beside a question about a series or a trial, from least to most."""
 
     NOTHING = "nothing"
     HISTORY = "history"
     FORECAST = "history and forecast"
+    CURVE = "curve"
+    # In a round, it is shown only to those who have answered before. Others see the curve.
+    SCENARIO = "curve and scenario"
 
 
 class TimeUnit(StrEnum):

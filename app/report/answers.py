@@ -81,7 +81,8 @@ def _answer_row(
             f" (typed {('partly ' if answer.typed_by is Typist.BOTH else '')}by the facilitator)"
         )
     if answer.shown is not Showing.NOTHING:
-        said += f" (with the series' {answer.shown} shown)"
+        whose = "trial's" if answer.shown in (Showing.CURVE, Showing.SCENARIO) else "series'"
+        said += f" (with the {whose} {answer.shown} shown)"
     if answer.from_draft:
         said += " (a draft that the facilitator accepted)"
     counted = study_answers.counted.get((answer.expert_id, question.id)) is answer

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from app.analysis.links import Links
     from app.analysis.settings import AnalysisSettings
     from app.analysis.supplied_inputs import InputCall, Names, Sources
+    from app.domain.backdrops import Backdrop
     from app.domain.json_shapes import Json
     from app.domain.prompt import Prompt
     from app.domain.question_parts import Part
@@ -154,6 +155,11 @@ class Hooks:
         the `repr` of this changes."""
         return {}
 
+    def backdrop(self, db: Db, question: Question, *, scenario: bool) -> Backdrop | None:
+        """Data to draw its answers on. Whatever would anchor a first answer goes in only with the
+        `scenario`. It is kept until the study is nudged."""
+        return None
+
     def beside_question(
         self, batch: Batch, round_: Round, *, is_open: bool, answered: bool
     ) -> Context:
@@ -181,7 +187,7 @@ class Hooks:
         self, db: Db, study: Study, round_: Round, experts: Sequence[Expert]
     ) -> Context:
         """An "overlay" among its variables is drawn over the panel's picture: see
-        app/charts/panel_picture.py."""
+        app/charts/panel_picture.py. A "group" is drawn on a backdrop: see parts/backdrop.html."""
         return {}
 
     def on_question_editor(self, db: Db, question: Question) -> Context:

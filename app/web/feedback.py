@@ -1,13 +1,13 @@
 """Live feedback as the answer form's script takes it, for each kind of answer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fastapi import Response
 
 from app.domain.answers import read_rationale
+from app.domain.backdrops import Backdrop
 from app.domain.conventions import convention
 from app.domain.feedback import describe, miss_sentence
 from app.domain.forms import Entries, Fields
@@ -17,18 +17,25 @@ from app.domain.methods.rating_choice_text import Picked
 from app.domain.methods.shares import SharesStatement, implied_shares
 from app.domain.numbers import rounded_apart
 from app.domain.prompt import Prompt
+from app.domain.quantity import Role
 from app.domain.statement import Statement
 from app.domain.switching import read_chosen
 from app.domain.translation import gettext
 from app.services.questions.wordings_shown import shown_prompt
 from app.services.sessions.answer_form import AnswerForm
+from app.services.sessions.backdrops import backdrop_of, own_backdrop
 from app.services.sessions.rounds import family_for
-from app.store.tables import Round
+from app.stats.distributions import Distribution
+from app.store.engine import Db
+from app.store.tables import Question, Round
+from app.web.backdrop_feedback import backdrop_html, entered_in
 from app.web.picture import picture_of
 from app.web.rendering import snippet, to_json
 from app.web.speakers import EXPERT, Speaker
 
 Parts = dict[str, Any]
+# A backdrop, and the id by which it knows the question.
+Place = tuple[Backdrop, int]
 
 
 @dataclass(frozen=True)
@@ -40,12 +47,23 @@ class Context:
     prompt: Prompt
     family: str | None
     speaker: Speaker
+    place: Place | None = None
+
+
+def _pictures(statement: Statement | None, curve: Distribution | None, context: Context) -> Parts:
+    fields, prompt = context.fields, context.prompt
+    # Chips have their curve drawn over them, on a backdrop too.
+    parts: Parts = {"picture": picture_of(fields.entries, prompt, context.labels, statement, curve)}
+    if context.place:
+        backdrop, question_id = context.place
+        entered = entered_in(fields, prompt, statement, curve)
+        parts["html"] = backdrop_html(backdrop, {question_id: entered}, context.speaker)
+    return parts
 
 
 def _distribution(statement: Statement | None, context: Context) -> Parts:
-    picture = partial(picture_of, context.fields.entries, context.prompt, context.labels, statement)
     if statement is None:
-        return {"picture": picture(None)}
+        return _pictures(None, None, context)
     quantity, speaker = context.prompt.quantity, context.speaker
     curve, misfit = statement.curve(quantity, context.family), ""
     if not statement.honoured_by(curve, quantity):
@@ -58,7 +76,7 @@ def _distribution(statement: Statement | None, context: Context) -> Parts:
     return {
         "sentences": tuple(map(speaker.reworded, describe(statement, curve, quantity))),
         "misfit": speaker.reworded(misfit),
-        "picture": picture(curve),
+        **_pictures(statement, curve, context),
     }
 
 
@@ -139,32 +157,52 @@ FEEDBACK: dict[str, Explain] = {
 
 
 def feedback_json(
-    entries: Entries, prompt: Prompt, family: str | None, speaker: Speaker = EXPERT
+    entries: Entries,
+    prompt: Prompt,
+    family: str | None,
+    speaker: Speaker = EXPERT,
+    place: Place | None = None,
 ) -> Parts:
     method, fields = METHODS[prompt.method], Fields(entries)
     reading = read_chosen(fields, prompt)
     read_rationale(fields)
     blank: Parts = {"sentences": (), "misfit": "", "picture": None, "figures": {}, "html": {}}
     explain = FEEDBACK.get(method.kind)
-    parts = (
-        explain(reading.statement, Context(fields, reading.labels, prompt, family, speaker))
-        if explain
-        else {}
-    )
+    context = Context(fields, reading.labels, prompt, family, speaker, place)
+    parts = explain(reading.statement, context) if explain else {}
     return blank | parts | {"problems": fields.problems, "labels": reading.labels}
 
 
 def feedback_reply(
-    entries: Entries, prompt: Prompt, family: str | None, speaker: Speaker = EXPERT
+    entries: Entries,
+    prompt: Prompt,
+    family: str | None,
+    speaker: Speaker = EXPERT,
+    place: Place | None = None,
 ) -> Response:
-    reply = feedback_json(entries, prompt, family, speaker)
+    reply = feedback_json(entries, prompt, family, speaker, place)
     return Response(to_json(reply), media_type="application/json")
 
 
-def round_feedback(entries: Entries, round_: Round, speaker: Speaker = EXPERT) -> Response:
-    prompt = shown_prompt(round_)
-    return feedback_reply(entries, prompt, family_for(round_.question, prompt), speaker)
+def round_feedback(db: Db, entries: Entries, round_: Round, speaker: Speaker = EXPERT) -> Response:
+    prompt, backdrop = shown_prompt(round_), own_backdrop(db, round_)
+    place = backdrop and (backdrop, round_.question_id)
+    return feedback_reply(entries, prompt, family_for(round_.question, prompt), speaker, place)
+
+
+def preview_form(db: Db, question: Question, prompt: Prompt) -> AnswerForm:
+    """A blank form, as an expert first meets it."""
+    practice, backdrop = question.role is Role.PRACTICE, backdrop_of(db, question)
+    return AnswerForm(
+        0, 1, prompt, question.family, practice, question_id=question.id, backdrop=backdrop
+    )
 
 
 def feedback_for(asked: AnswerForm, speaker: Speaker) -> Parts:
-    return feedback_json(asked.entries, asked.prompt, asked.family, speaker)
+    place = asked.backdrop and (asked.backdrop, asked.question_id)
+    return feedback_json(asked.entries, asked.prompt, asked.family, speaker, place)
+
+
+def preview_reply(db: Db, entries: Entries, question: Question, prompt: Prompt) -> Response:
+    asked = replace(preview_form(db, question, prompt), entries=dict(entries))
+    return Response(to_json(feedback_for(asked, EXPERT)), media_type="application/json")

@@ -1,44 +1,57 @@
 """What follows all of a set's forms at once: one picture, and any breach of the rule in words."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fastapi import Response
 
 from app.charts.answer_picture import Dot, Picture, axis_picture, span_for
 from app.charts.ticks import tick_choices
+from app.domain.backdrops import Backdrop, Entered
 from app.domain.forms import Entries, Fields
 from app.domain.numbers import readable, rounded
 from app.domain.sets import Member, SetRule, breaches, sum_of_medians
 from app.domain.statement import DEFAULT_LEVELS, Statement
 from app.domain.switching import is_blank, read_chosen
 from app.domain.translation import gettext
+from app.services.sessions.backdrops import set_backdrop
+from app.services.sessions.batch import Batch
 from app.services.sessions.set_answers import part_of, prefix_of
-from app.services.sessions.set_rule import OwnSet
+from app.services.sessions.set_rule import OwnSet, own_set
+from app.store.tables import Expert, Round
+from app.web.backdrop_feedback import backdrop_html, entered_in
 from app.web.feedback import Parts
 from app.web.picture import typed_values
 from app.web.rendering import to_json
 from app.web.speakers import Speaker
 
 
-def set_feedback(own: OwnSet, entries: Entries, speaker: Speaker) -> Parts:
-    members, drawn, dots = list(own.members), list(own.members), dict[int, list[Dot]]()
-    blank, mistaken = [], set()
+def set_feedback(
+    own: OwnSet, entries: Entries, speaker: Speaker, backdrop: Backdrop | None
+) -> Parts:
+    members, drawn, read = list(own.members), list(own.members), dict[int, Fields]()
+    blank = []
     for at, (round_id, prompt) in own.asked.items():
-        fields = Fields(part_of(entries, round_id))
+        fields = read[at] = Fields(part_of(entries, round_id))
         said = read_chosen(fields, prompt).statement
         if isinstance(said, Statement) and not fields.problems:
             drawn[at] = replace(members[at], statement=said)
             # Chips that are only partly placed have a curve, and are not yet held to the rule.
             members[at] = members[at] if fields.missing else drawn[at]
-        dots[at] = [] if fields.problems else typed_values(fields.entries, prompt)
-        if fields.problems:
-            mistaken.add(at)
         if is_blank(fields.entries):
             blank.append(at)
     broken = breaches(own.rule, members, speaker.whose)
     concerned = {at for breach in broken for at in breach.places}
-    shown = [dots.get(at) or _read_off(member) for at, member in enumerate(drawn)]
-    axis, pictures = _on_one_axis(drawn, shown, own.families)
+    mistaken = {at for at, fields in read.items() if fields.problems}
+    if backdrop:
+        html = backdrop_html(backdrop, _entered(own, drawn, read), speaker)
+        axis, pictures = None, [Picture() for _ in drawn]
+    else:
+        typed = {
+            at: typed_values(read[at].entries, own.asked[at][1]) for at in read.keys() - mistaken
+        }
+        shown = [typed.get(at) or _read_off(member) for at, member in enumerate(drawn)]
+        html, (axis, pictures) = {}, _on_one_axis(drawn, shown, own.families)
     rows = [
         row
         | {"prefix": prefix_of(own.asked[at][0]) if at in own.asked else ""}
@@ -50,16 +63,34 @@ def set_feedback(own: OwnSet, entries: Entries, speaker: Speaker) -> Parts:
     return {
         "axis": axis,
         "rows": rows,
+        "html": html,
         "breach": broken[0].words if broken else "",
         "progress": _progress(own.rule, members),
         "blank": names if answered and answered + len(blank) == len(own.asked) else [],
     }
 
 
-def set_feedback_reply(own: OwnSet | None, entries: Entries, speaker: Speaker) -> Response:
+def set_feedback_reply(
+    batch: Batch, expert: Expert, rounds: Sequence[Round], entries: Entries, speaker: Speaker
+) -> Response:
     """There is no set if it was dissolved after the form was drawn, which is then drawn anew."""
-    reply = set_feedback(own, entries, speaker) if own else {}
+    own = own_set(batch, expert, rounds)
+    reply = set_feedback(own, entries, speaker, set_backdrop(batch.db, rounds)) if own else {}
     return Response(to_json(reply), media_type="application/json")
+
+
+def _entered(own: OwnSet, drawn: list[Member], read: dict[int, Fields]) -> dict[int, Entered]:
+    entered = {}
+    for at, (id_, member, family) in enumerate(
+        zip(own.questions, drawn, own.families, strict=True)
+    ):
+        said, quantity = member.statement, member.quantity
+        curve = said and said.curve(quantity, family)
+        if at in read:
+            entered[id_] = entered_in(read[at], own.asked[at][1], said, curve)
+        else:
+            entered[id_] = Entered(quantity, [d.value for d in _read_off(member)], said, curve)
+    return entered
 
 
 def _read_off(member: Member) -> list[Dot]:

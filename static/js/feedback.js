@@ -29,6 +29,12 @@ function showSentences(list, sentences) {
 
 const shownHtml = new WeakMap();
 
+// The server's own templates made this, with every user's text escaped.
+export function showHtml(slot, markup = "") {
+  if (shownHtml.get(slot) !== markup) slot.innerHTML = markup;
+  shownHtml.set(slot, markup);
+}
+
 function show(form, entries, { labels, sentences, misfit, picture, figures, html, problems }) {
   for (const slot of form.querySelectorAll("[data-label]")) {
     const text = labels[slot.dataset.label] ?? "";
@@ -36,12 +42,7 @@ function show(form, entries, { labels, sentences, misfit, picture, figures, html
   }
   for (const part of form.querySelectorAll("[data-needs]"))
     part.hidden = !(part.dataset.needs in labels);
-  for (const slot of form.querySelectorAll("[data-html]")) {
-    // The server's own templates made this, with every user's text escaped.
-    const markup = html[slot.dataset.html] ?? "";
-    if (shownHtml.get(slot) !== markup) slot.innerHTML = markup;
-    shownHtml.set(slot, markup);
-  }
+  for (const slot of form.querySelectorAll("[data-html]")) showHtml(slot, html[slot.dataset.html]);
   showSentences(form.querySelector("[data-sentences]"), sentences);
   const warning = form.querySelector("[data-misfit]");
   if (warning) {
@@ -111,6 +112,8 @@ export function feedbackFor(form) {
     failed() {
       for (const curve of form.querySelectorAll("[data-curve]")) curve.classList.add("stale");
       showSentences(form.querySelector("[data-sentences]"), []);
+      for (const slot of form.querySelectorAll(":is(.implied, .backdrop-marks)[data-html]"))
+        showHtml(slot);
       form.dispatchEvent(new Event("feedback:failed"));
     },
   });

@@ -86,6 +86,7 @@ class ConsensusHooks(Hooks):
             "deliberation": found and found.without_words(),
             "group_answer": answer,
             "overlay": answer and answer.overlay,
+            "group": found and (found.label, answer and found.statement),
         }
 
     def on_sessions_page(self, db: Db, study: Study) -> Context:

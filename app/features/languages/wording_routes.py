@@ -8,7 +8,6 @@ from fastapi import APIRouter, Request, Response
 from app.domain.errors import Refused
 from app.domain.language_choice import NO_BROWSER, languages_for
 from app.domain.languages import LANGUAGES
-from app.domain.quantity import Role
 from app.domain.translation import speaking
 from app.domain.wordings import PARTS, language_name
 from app.features.languages import wording_edits
@@ -25,14 +24,13 @@ from app.services.changes import Staff
 from app.services.questions.conditions import suppositions
 from app.services.questions.questions import question_in
 from app.services.questions.wordings_shown import in_wording, shown_text
-from app.services.sessions.answer_form import AnswerForm
 from app.services.stale_forms import theirs_of
 from app.store import studies
 from app.store.engine import Db
 from app.store.tables import Question
 from app.web.access import Facilitator
 from app.web.facilitator.questions import preview_answer
-from app.web.feedback import feedback_reply
+from app.web.feedback import preview_form, preview_reply
 from app.web.rendering import form_again, page, redirect
 from app.web.site import DbHandle, Posted
 
@@ -164,8 +162,7 @@ def preview(
     context: dict[str, Any] = {**_language(code), "item": item_of(thing, code)}
     with _reading(code):
         if isinstance(thing, Question):
-            prompt, practice = in_wording(thing, thing.prompt), thing.role is Role.PRACTICE
-            context["asked"] = AnswerForm(0, 1, prompt, thing.family, practice=practice)
+            context["asked"] = preview_form(db, thing, in_wording(thing, thing.prompt))
             context["suppositions"] = suppositions(db, study.id).get(thing.id, ())
         else:
             parts = (text.part for text in context["item"].texts)
@@ -179,7 +176,7 @@ def preview_feedback(
 ) -> Response:
     question = question_in(db, staff.study, question_id)
     with _reading(code):
-        return feedback_reply(entries, in_wording(question, question.prompt), question.family)
+        return preview_reply(db, entries, question, in_wording(question, question.prompt))
 
 
 @router.post(f"{_PREVIEW}/answer")

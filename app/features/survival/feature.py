@@ -1,7 +1,7 @@
 """What this feature gives the core."""
 
 from app.features.survival.hooks import SurvivalHooks
-from app.features.survival.routes import trials, uploads
+from app.features.survival.routes import scenario, trials, uploads
 from app.features.survival.rules.usual_texts import (
     usual_question_for_reader,
     usual_title_for_reader,
@@ -11,7 +11,7 @@ from app.web.feature import Audience, Feature
 FEATURE = Feature(
     routes={
         Audience.MEMBER: [trials.router, uploads.router],
-        Audience.FACILITATOR: [trials.for_facilitators, uploads.for_facilitators],
+        Audience.FACILITATOR: [trials.for_facilitators, uploads.for_facilitators, scenario.router],
     },
     hooks=SurvivalHooks(),
     supplied_prompts=[usual_question_for_reader],

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from app.domain.column_values import Showing
 from app.domain.prompt import Prompt
 from app.features.survival import store
+from app.features.survival.charts.backdrop import ArmBackdrop
 from app.features.survival.service.arm_sets import set_problem
 from app.features.survival.service.asking import follow_edit, tie_of
+from app.features.survival.service.scenario import scenario_state
+from app.features.survival.service.shown import arm_asked_about, shown_arm
 from app.features.survival.service.trial_view import trial_lines
 from app.services.changes import Staff
 from app.services.hooks import Context, Hooks
 from app.services.questions.edit_effects import Effects
+from app.services.sessions.console_tools import ConsolePart
+from app.services.sessions.console_view import Console
 from app.services.studies.studies import ChecklistLine
 from app.services.texts.free_texts import FreeText, TextReader, model_text
 from app.store.engine import Db
-from app.store.tables import Question, Study
+from app.store.tables import Question, Round, Study
 
 
 class SurvivalHooks(Hooks):
@@ -36,6 +42,17 @@ class SurvivalHooks(Hooks):
     def uses_of(self, db: Db, question: Question) -> Iterable[str]:
         tie = tie_of(db, question)
         return [f"the trial “{tie[1].trial}”"] if tie else []
+
+    def data_shown(self, db: Db, round_: Round) -> Showing:
+        return Showing.CURVE if store.asked_time(db, round_.question) else Showing.NOTHING
+
+    def backdrop(self, db: Db, question: Question, *, scenario: bool) -> ArmBackdrop | None:
+        arm = arm_asked_about(db, question)
+        return ArmBackdrop(shown_arm(db, arm, scenario=scenario, twin=question)) if arm else None
+
+    def on_console(self, db: Db, study: Study, console: Console) -> ConsolePart:
+        current = console.current
+        return ConsolePart({"scenario": current and scenario_state(db, current.round)})
 
     def on_question_editor(self, db: Db, question: Question) -> Context:
         return {"trial_tie": tie_of(db, question)}

@@ -15,4 +15,5 @@ class SurvivalLog(LogKind):
     TRIAL_LATER_REMOVED = "Removed the later follow-up of the trial “{name}”"
     TRIAL_JOINED = "Tied {key} to the arm “{about}” of the trial “{name}”, at {detail}"
     TRIAL_LEFT = "Took {key} out of the trial “{name}”"
+    SCENARIO_SHOWN = "Showed the constant-hazard scenario for {keys}"
     TRIAL_DELETED = "Deleted the trial “{name}”"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from app.domain.answers import needs_rationale
+from app.domain.backdrops import Backdrop
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
 from app.domain.rounds import RoundState, SessionKind, Typist, typist_at
@@ -12,6 +13,7 @@ from app.services.panel.experts import Seat
 from app.services.questions.wordings import SHOWN_FIELD, shown_entry
 from app.services.questions.wordings_shown import shown_prompt, wording_seen
 from app.services.sessions.answers import FINAL, final_since, stored_form
+from app.services.sessions.backdrops import backdrop_for
 from app.services.sessions.batch import Batch
 from app.services.sessions.drafts import Stored
 from app.services.sessions.earlier import (
@@ -37,7 +39,7 @@ class AnswerForm:
     `sent` is "answer", "skip" or empty. `unsent` says that `entries` are a draft. `locked` is why
     the form cannot be changed, if it cannot. `tells_truth` marks a practice question whose true
     value is shown once it is answered. `beside` is what features show with it. `wording` tells
-    the record which one `prompt` is in.
+    the record which one `prompt` is in. Any `backdrop` knows the question by its `question_id`.
     """
 
     round_id: int
@@ -57,6 +59,8 @@ class AnswerForm:
     left: EarlierEntries | None = None
     beside: Context = field(default_factory=dict)
     wording: str = ""
+    question_id: int = 0
+    backdrop: Backdrop | None = None
 
     @property
     def holds_earlier(self) -> bool:
@@ -92,6 +96,8 @@ def own_form(batch: Batch, seat: Seat, round_: Round, draft: Draft | None) -> An
         earlier=earlier,
         tells_truth=tells_truth(round_),
         wording=shown_entry(round_.id, wording_seen(round_)),
+        question_id=question.id,
+        backdrop=backdrop_for(batch, seat.expert, round_),
     )
 
 

@@ -30,6 +30,7 @@ from app.services.panel.experts import Seat, changing_as, expert_in, languages_o
 from app.services.questions.wordings import wording_on_form
 from app.services.questions.wordings_shown import shown_prompt, wording_seen
 from app.services.saves import is_behind
+from app.services.sessions.backdrops import drawn_with, sees_scenario
 from app.services.sessions.batch import Batch
 from app.services.sessions.drafts import Stored, own_last_save, take_typed
 from app.services.sessions.own_time import is_open_to, state_for
@@ -119,7 +120,9 @@ def _shown_to(batch: Batch, expert: Expert, round_: Round, typed_by: Typist) -> 
     never have opened."""
     if typed_by is Typist.FACILITATOR and not _came(expert, round_):
         return Showing.NOTHING
-    return batch.once(data_shown, round_)
+    shown = batch.once(data_shown, round_)
+    withheld = shown is Showing.SCENARIO and not sees_scenario(batch, expert, round_)
+    return Showing.CURVE if withheld else shown
 
 
 def stored_form(prompt: Prompt, draft: Draft | None, sent: Answer | None) -> Stored:
@@ -354,9 +357,9 @@ def see_reveal(db: Db, seat: Seat, round_id: int) -> int:
         round_ = round_for(db, seat, round_id)
         if round_.state is not RoundState.REVEALED:
             raise NotFound(gettext("These answers have not been revealed."))
-        if db.get(Exposure, (round_.id, seat.expert.id)) is None:
-            db.add(
-                Exposure(round_id=round_.id, expert_id=seat.expert.id, revision=seat.study.revision)
-            )
+        for seen in (round_, *drawn_with(db, round_)):
+            if db.get(Exposure, (seen.id, seat.expert.id)) is None:
+                revision = seat.study.revision
+                db.add(Exposure(round_id=seen.id, expert_id=seat.expert.id, revision=revision))
         nudge(seat.study, seat.expert)
         return round_.question_id

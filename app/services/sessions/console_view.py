@@ -204,7 +204,7 @@ def console_for(
             moves.sort(key=lambda move: move is not Move.NEXT)
         slips = slips_among(current.prompt, {e: each.answer for e, each in standing.items()})
     if current and (peek or current.round.state in (RoundState.CLOSED, RoundState.REVEALED)):
-        reveal = reveal_of(current.round, standing, rationales=True)
+        reveal = reveal_of(db, current.round, standing, rationales=True)
         reveal = replace(reveal, realization=current.round.shown_realization)
     names = Counter(expert.name.casefold() for expert in experts)
     attendees = [

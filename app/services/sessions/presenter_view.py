@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from app.domain.backdrops import Backdrop
 from app.domain.participation import has_declined
 from app.domain.prompt import Prompt
 from app.domain.quantity import Role
@@ -16,6 +17,7 @@ from app.services.questions.wordings_shown import (
     shown_text,
     study_text,
 )
+from app.services.sessions.backdrops import shared_backdrop
 from app.services.sessions.countdown import Countdown, countdown_of
 from app.services.sessions.marker import marker_among
 from app.services.sessions.reveal import Reveal, reveal_of
@@ -76,6 +78,7 @@ class Presentation:
     earlier: RevealedRound | None = None
     marker: float | None = None
     countdown: Countdown | None = None
+    backdrop: Backdrop | None = None
     parts: Context = field(default_factory=dict)
 
 
@@ -125,6 +128,7 @@ def presentation_for(
         earlier=revealed.pop() if revealed else None,
         marker=marker_among(rounds, latest.reveal.prompt.quantity) if latest else None,
         countdown=countdown_of(session),
+        backdrop=shared_backdrop(db, round_, experts),
         parts=gather(lambda hooks: hooks.on_presenter(db, study, round_, experts)),
     )
 
@@ -142,7 +146,7 @@ def _shown_set(db: Db, round_: Round, prompt: Prompt) -> ShownSet | None:
 
 def _revealed(db: Db, round_: Round) -> RevealedRound:
     standing = standing_in(db, round_, audience(db, round_.session))
-    reveal = reveal_of(round_, standing, rationales=False)
+    reveal = reveal_of(db, round_, standing, rationales=False)
     number = protocol_number(sessions.revealed_before(db, round_))
     return RevealedRound(number, reveal, _answered(number, standing))
 

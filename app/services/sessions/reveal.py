@@ -1,10 +1,11 @@
 """The answers that stand in a round, as others may see them: under aliases, with no realization."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import blake2b
 
+from app.domain.backdrops import Backdrop
 from app.domain.errors import NotFound
 from app.domain.json_shapes import Json
 from app.domain.methods import METHODS
@@ -16,7 +17,9 @@ from app.domain.rounds import Origin
 from app.domain.statement import Statement
 from app.domain.study_data import without_words
 from app.domain.translation import N_, gettext, in_english
+from app.services.hooks import HOOKS
 from app.services.questions.wordings_shown import shown_prompt
+from app.services.sessions.backdrops import drawn_with, full_backdrop
 from app.services.sessions.rounds import family_for
 from app.services.sessions.sessions import audience, round_in
 from app.services.sessions.shared_reads import shared_read
@@ -65,7 +68,8 @@ class Digested:
 @dataclass(frozen=True, eq=False, repr=False)
 class Reveal(Digested):
     """`provenance` has to be shown with the answers: it says which were not given to this round
-    as it now reads."""
+    as it now reads. On any `backdrop` it is drawn with the `others` of its set, and with what the
+    group has `agreed` on for those, by question."""
 
     prompt: Prompt
     answers: tuple[RevealedAnswer, ...]
@@ -73,6 +77,10 @@ class Reveal(Digested):
     realization: float | None = None
     provenance: str = ""
     round_id: int = 0
+    question_id: int = 0
+    backdrop: Backdrop | None = None
+    others: tuple["Reveal", ...] = ()
+    agreed: Mapping[int, Statement] = field(default_factory=dict)
 
     @cached_property
     def by_number(self) -> dict[int, RevealedAnswer]:
@@ -109,15 +117,35 @@ def _in_words(round_: Round, given: _Given, realization: float | None = None) ->
     alike = len(set(origins)) == 1
     shown = tuple(each if alike else replace(each, note=origin.note) for each, origin in given)
     told = gettext(_SUPERSEDED) if round_.superseded and shown else provenance(origins)
-    return Reveal(prompt, shown, family_for(round_.question, prompt), realization, told, round_.id)
+    family = family_for(round_.question, prompt)
+    return Reveal(prompt, shown, family, realization, told, round_.id, round_.question_id)
 
 
-def reveal_of(round_: Round, standing: Mapping[Expert, Standing], *, rationales: bool) -> Reveal:
-    return _in_words(round_, _given(round_, standing, rationales=rationales))
+def _given_by_panel(db: Db, round_: Round, *, rationales: bool = True) -> _Given:
+    standing = standing_in(db, round_, audience(db, round_.session))
+    return _given(round_, standing, rationales=rationales)
 
 
-def _given_by_panel(db: Db, round_: Round) -> _Given:
-    return _given(round_, standing_in(db, round_, audience(db, round_.session)), rationales=True)
+def _on_backdrop(db: Db, round_: Round, reveal: Reveal) -> Reveal:
+    if (backdrop := full_backdrop(db, round_)) is None:
+        return reveal
+    rounds = drawn_with(db, round_)
+    others = tuple(_in_words(r, _given_by_panel(db, r, rationales=False)) for r in rounds)
+    agreed = {
+        each.question_id: said
+        for each in rounds
+        if each.consensus_entries is not None
+        for hooks in HOOKS
+        for said in hooks.standing_group_answers(db, each.question).values()
+    }
+    return replace(reveal, backdrop=backdrop, others=others, agreed=agreed)
+
+
+def reveal_of(
+    db: Db, round_: Round, standing: Mapping[Expert, Standing], *, rationales: bool
+) -> Reveal:
+    reveal = _in_words(round_, _given(round_, standing, rationales=rationales))
+    return _on_backdrop(db, round_, reveal)
 
 
 def panel_reveal(db: Db, round_: Round) -> Reveal:
@@ -128,7 +156,7 @@ def panel_reveal(db: Db, round_: Round) -> Reveal:
 def _for_readers(db: Db, round_: Round) -> Reveal:
     with in_english():
         given = shared_read(db, _given_by_panel, round_)
-    return _in_words(round_, given, round_.shown_realization)
+    return _on_backdrop(db, round_, _in_words(round_, given, round_.shown_realization))
 
 
 def shared_reveal(db: Db, round_: Round) -> Reveal:

@@ -122,7 +122,7 @@ def start_session(
 
 
 @contextmanager
-def _steering(db: Db, staff: Staff, session_id: int, step: int) -> Iterator[Session]:
+def steering(db: Db, staff: Staff, session_id: int, step: int) -> Iterator[Session]:
     """Of two moves made from the same view of a session, only the first counts."""
     with changing(db, staff.study):
         session = session_in(db, staff.study, session_id)
@@ -181,28 +181,33 @@ def moves_on_offer(
 
 
 def make_move(db: Db, staff: Staff, session_id: int, step: int, move: Move) -> None:
-    with _steering(db, staff, session_id, step) as session:
-        round_ = sessions.latest_round(db, session.id, session.question_id)
-        if round_ is None:
-            raise Refused("Choose a question first.")
-        following, answered_by = next_on(db, session, agenda_of(db, session)), Turnout.NOBODY
-        if round_.state is RoundState.WAITING and move is Move.REVEAL:
-            experts = audience(db, session)
-            answered_by = turnout(experts, standing_in(db, round_, experts))
-        offered = moves_on_offer(
-            db, staff.study, round_, last=following is None, answered_by=answered_by
-        )
-        if move not in offered:
-            raise Refused(f"That cannot be done while the round is {round_.state}.")
-        if following and move is Move.NEXT:
-            session.question_id = following.id
-        else:
-            moved = _moved_with(db, round_, move)
-            for each in moved:
-                apply_move(db, staff.study, staff.account.name, session, each, move)
-            session.question_id = moved[0].question_id
-            if session.expert_id and move is not Move.CLOSE:
-                _refuse_out_of_order(db, staff.study, session, round_)
+    with steering(db, staff, session_id, step) as session:
+        move_session(db, staff, session, move)
+
+
+def move_session(db: Db, staff: Staff, session: Session, move: Move) -> None:
+    """Within `steering`."""
+    round_ = sessions.latest_round(db, session.id, session.question_id)
+    if round_ is None:
+        raise Refused("Choose a question first.")
+    following, answered_by = next_on(db, session, agenda_of(db, session)), Turnout.NOBODY
+    if round_.state is RoundState.WAITING and move is Move.REVEAL:
+        experts = audience(db, session)
+        answered_by = turnout(experts, standing_in(db, round_, experts))
+    offered = moves_on_offer(
+        db, staff.study, round_, last=following is None, answered_by=answered_by
+    )
+    if move not in offered:
+        raise Refused(f"That cannot be done while the round is {round_.state}.")
+    if following and move is Move.NEXT:
+        session.question_id = following.id
+    else:
+        moved = _moved_with(db, round_, move)
+        for each in moved:
+            apply_move(db, staff.study, staff.account.name, session, each, move)
+        session.question_id = moved[0].question_id
+        if session.expert_id and move is not Move.CLOSE:
+            _refuse_out_of_order(db, staff.study, session, round_)
 
 
 def _moved_with(db: Db, round_: Round, move: Move) -> list[Round]:
@@ -269,7 +274,7 @@ def sweeps_on_offer(rounds: Sequence[Round]) -> dict[Sweep, list[Round]]:
 
 
 def make_sweep(db: Db, staff: Staff, session_id: int, step: int, sweep: Sweep) -> None:
-    with _steering(db, staff, session_id, step) as session:
+    with steering(db, staff, session_id, step) as session:
         latest = list(sessions.latest_rounds(db, session.id).values())
         rounds = sweeps_on_offer(latest).get(sweep)
         if session.kind is not SessionKind.SELF_PACED or not rounds:
@@ -298,7 +303,7 @@ def _expose(db: Db, study: Study, session: Session, round_: Round) -> None:
 
 def go_to(db: Db, staff: Staff, session_id: int, step: int, question_id: int) -> None:
     """In a live session, leaving an open question, or an open set, closes it."""
-    with _steering(db, staff, session_id, step) as session:
+    with steering(db, staff, session_id, step) as session:
         question = question_in(db, staff.study, question_id)
         current = sessions.latest_round(db, session.id, session.question_id)
         leaving = session.kind is not SessionKind.SELF_PACED and session.question_id != question.id
@@ -311,7 +316,7 @@ def go_to(db: Db, staff: Staff, session_id: int, step: int, question_id: int) ->
 
 
 def end_session(db: Db, staff: Staff, session_id: int, step: int) -> None:
-    with _steering(db, staff, session_id, step) as session:
+    with steering(db, staff, session_id, step) as session:
         _end(db, staff, session)
 
 

@@ -19,13 +19,15 @@ from app.store.tables import Expert, Question, QuestionSet, Round
 @dataclass(frozen=True)
 class OwnSet:
     """`members` have the expert's answers that count. `asked` has, by their place among those, the
-    id and the prompt of each round that a form holds. `families` are the curves that they fix."""
+    id and the prompt of each round that a form holds. `families` are the curves that they fix, and
+    `questions` their ids."""
 
     name: str
     rule: SetRule
     members: tuple[Member, ...]
     asked: Mapping[int, tuple[int, Prompt]]
     families: tuple[str | None, ...]
+    questions: tuple[int, ...]
 
     def with_statements(self, by_round: Mapping[int, Statement | None]) -> list[Member]:
         members = list(self.members)
@@ -69,7 +71,8 @@ def own_set(batch: Batch, expert: Expert, asked: Sequence[Round]) -> OwnSet | No
             places[at] = round_.id, prompt
     row = batch.db.get_one(QuestionSet, first.question.set_id)
     name = shown_text(first.question.study, row, "set")
-    return OwnSet(name, row.rule, tuple(members), places, tuple(families))
+    ids = tuple(question.id for question in questions)
+    return OwnSet(name, row.rule, tuple(members), places, tuple(families), ids)
 
 
 def _counting(batch: Batch, expert: Expert, question: Question, prompt: Prompt) -> Statement | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from app.domain.backdrops import Backdrop
 from app.domain.sets import SetRule
 from app.services.questions.wordings import SHOWN_FIELD
 from app.services.questions.wordings_shown import shown_title
@@ -46,6 +47,12 @@ class SetForm:
     @property
     def forms(self) -> list[AnswerForm]:
         return [question.asked for question in self.questions]
+
+    @property
+    def backdrop(self) -> Backdrop | None:
+        """If all of the set is drawn on one."""
+        first = self.forms[0].backdrop
+        return first if first and set(self.own.questions) <= set(first.questions) else None
 
     @property
     def round_id(self) -> int:

@@ -71,7 +71,7 @@ async def events(request: Request, seat: Seated) -> AsyncIterator[ServerSentEven
 @queued.post("/rounds/{round_id:id}/feedback")
 async def feedback(seat_token: Queued, round_id: int, entries: Posted) -> Response:
     def explain(batch: Batch, seat: Seat) -> Response:
-        return round_feedback(entries, answers.round_put_to(batch, seat, round_id))
+        return round_feedback(batch.db, entries, answers.round_put_to(batch, seat, round_id))
 
     return await seat_token.read(round_id, explain)
 

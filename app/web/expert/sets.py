@@ -5,7 +5,6 @@ from fastapi import APIRouter, Response
 from app.services.panel.experts import Seat
 from app.services.sessions import set_answers
 from app.services.sessions.batch import Batch
-from app.services.sessions.set_rule import own_set
 from app.web.access import Queued
 from app.web.sending import answer_reply, draft_reply
 from app.web.set_feedback import set_feedback_reply
@@ -19,7 +18,7 @@ queued = APIRouter(prefix="/sets/{round_ids:ids}")
 async def feedback(seat_token: Queued, round_ids: RoundIds, entries: Posted) -> Response:
     def explain(batch: Batch, seat: Seat) -> Response:
         rounds = set_answers.rounds_put_to(batch, seat, round_ids)
-        return set_feedback_reply(own_set(batch, seat.expert, rounds), entries, EXPERT)
+        return set_feedback_reply(batch, seat.expert, rounds, entries, EXPERT)
 
     return await seat_token.read(round_ids[0], explain)
 

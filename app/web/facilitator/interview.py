@@ -5,7 +5,6 @@ from fastapi import APIRouter, Request, Response
 from app.domain.rounds import Typist
 from app.services.sessions import answers, interview, set_answers
 from app.services.sessions.sessions import round_in
-from app.services.sessions.set_rule import own_set
 from app.web.access import Facilitator
 from app.web.facilitator.sessions import to_console
 from app.web.feedback import round_feedback
@@ -23,7 +22,7 @@ _TYPING_SET = "/typing/sets/{round_ids:ids}/turns/{turn:id}"
 
 @router.post(f"{_TYPING}/feedback")
 def feedback(db: DbHandle, staff: Facilitator, round_id: int, entries: Posted) -> Response:
-    return round_feedback(entries, round_in(db, staff.study, round_id), INTERVIEWEE)
+    return round_feedback(db, entries, round_in(db, staff.study, round_id), INTERVIEWEE)
 
 
 @router.post(f"{_TYPING}/draft")
@@ -54,7 +53,7 @@ def set_feedback(
 ) -> Response:
     batch, seat = interview.seat_of_interviewee(db, staff, round_ids[0])
     rounds = set_answers.rounds_put_to(batch, seat, round_ids)
-    return set_feedback_reply(own_set(batch, seat.expert, rounds), entries, INTERVIEWEE)
+    return set_feedback_reply(batch, seat.expert, rounds, entries, INTERVIEWEE)
 
 
 @router.post(f"{_TYPING_SET}/draft")

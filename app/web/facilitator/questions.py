@@ -12,7 +12,6 @@ from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries, Fields
 from app.domain.methods import CONTINUOUS, EDITABLE, METHODS, OTHER_KINDS
 from app.domain.protocols import template_of
-from app.domain.quantity import Role
 from app.domain.question_parts import Part
 from app.domain.questions import read_spec, spec_entries
 from app.domain.saves import Conflict
@@ -26,12 +25,11 @@ from app.services.questions.images import check_definition
 from app.services.questions.questions import has_answers, question_in, spec_of
 from app.services.questions.sections import add_question_to
 from app.services.questions.versions import tally_answers
-from app.services.sessions.answer_form import AnswerForm
 from app.services.studies.protocol import steps_of
 from app.store import studies
 from app.store.engine import Db
 from app.web.access import Facilitator
-from app.web.feedback import feedback_reply
+from app.web.feedback import preview_form, preview_reply
 from app.web.options import Choice, as_choices, as_options
 from app.web.rendering import form_again, page, redirect
 from app.web.site import DbHandle, Posted, chosen
@@ -177,13 +175,13 @@ def saved_notice(effects: Effects, done: str = "The question is saved.") -> str:
 
 @router.get("/{question_id:id}/preview")
 def preview(request: Request, db: DbHandle, staff: Facilitator, question_id: int) -> Response:
-    shown = spec_of(question_in(db, staff.study, question_id))
+    question = question_in(db, staff.study, question_id)
     return page(
         request,
         "facilitator/preview.html",
         question_id=question_id,
         suppositions=suppositions(db, staff.study.id).get(question_id, ()),
-        asked=AnswerForm(0, 1, shown.prompt, shown.family, practice=shown.role is Role.PRACTICE),
+        asked=preview_form(db, question, spec_of(question).prompt),
     )
 
 
@@ -191,8 +189,8 @@ def preview(request: Request, db: DbHandle, staff: Facilitator, question_id: int
 def preview_feedback(
     db: DbHandle, staff: Facilitator, question_id: int, entries: Posted
 ) -> Response:
-    shown = spec_of(question_in(db, staff.study, question_id))
-    return feedback_reply(entries, shown.prompt, shown.family)
+    question = question_in(db, staff.study, question_id)
+    return preview_reply(db, entries, question, spec_of(question).prompt)
 
 
 @router.post("/{question_id:id}/preview/answer")

@@ -11,6 +11,7 @@ ROUTES = [
     (FACILITATORS, TRIAL, "POST . /times /tie /patients /population /population/delete"),
     (FACILITATORS, TRIAL, "POST /arms/{arm_id}/set /questions/{question_id}/untie"),
     (FACILITATORS, TRIAL, "POST /questions/{question_id}/delete /delete"),
+    (FACILITATORS, STUDY + "/sessions/{session_id}", "POST /scenario"),
 ]
 STAFF_PAGES = {
     "features/survival/trials": "{study}/trials",

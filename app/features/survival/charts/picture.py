@@ -1,0 +1,120 @@
+"""An arm's curve, with room for the later times. It is our own SVG, so that a phone needs no chart
+library. Places are in percent of the plot's width, and from its top."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from app.charts.ticks import ticks
+from app.domain.numbers import readable
+from app.domain.translation import cached_by_language
+from app.features.survival.rules.stored import population_at
+from app.features.survival.service.shown import ShownArm
+from app.features.survival.stats.scenario import constant_hazard
+from app.stats.distributions import Floats
+
+Point = tuple[float, float]
+
+# The width of a narrow and of a wide plot, in digits.
+_ROOMS = (38, 66)
+
+
+@dataclass(frozen=True)
+class Label:
+    """A `wide` one is left out of a narrow picture."""
+
+    place: float
+    text: str
+    wide: bool
+
+
+@dataclass(frozen=True)
+class Frame:
+    """All that does not follow the answers. Its lines and areas are SVG paths."""
+
+    curve: str
+    interval: str
+    others: list[tuple[str, str]]
+    population: str
+    scenario: str
+    scenario_interval: str
+    end: float
+    asked: list[float]
+    times: list[Label]
+    at_risk: list[Label]
+
+
+def last_time(arm: ShownArm) -> float:
+    """At the right edge. Answers need room on both sides of the last time that is asked."""
+    return max([arm.end, *(1.13 * time for time in arm.times.values())])
+
+
+def line(points: Iterable[Point]) -> str:
+    return "M" + "L".join(f"{x:.2f} {y:.2f}" for x, y in points)
+
+
+def _points(times: Floats, shares: Floats, last: float) -> list[Point]:
+    known = np.isfinite(shares) & (times <= last)
+    return [*zip((100 * times[known] / last).tolist(), 100 - 100 * shares[known], strict=True)]
+
+
+def _steps(steps: Sequence[Sequence[float]], column: int, last: float) -> list[Point]:
+    times, values = np.array(steps).T[[0, column]]
+    return _points(np.minimum(np.repeat(times, 2)[1:], last), np.repeat(values, 2)[:-1], last)
+
+
+def _area(low: list[Point], high: list[Point]) -> str:
+    return line([*low, *high[::-1]]) + "z"
+
+
+@lru_cache(maxsize=64)
+def scenario_at(arm: ShownArm, times: tuple[float, ...]) -> Floats:
+    late = arm.curve["late"]
+    elapsed = np.array(times) - late["start"]
+    return constant_hazard(
+        late["survival"], late["log_error"], late["events"], late["exposure"], elapsed
+    )
+
+
+def _labels(wanted: Iterable[tuple[float, str]], last: float) -> list[Label]:
+    """Where two would touch, the one that is wanted first stays."""
+    kept: list[Label] = []
+    offered = [(100 * time / last, text) for time, text in wanted]
+    for room in _ROOMS:
+        for place, text in offered:
+            gaps = (abs(place - k.place) * room / 100 - (len(text) + len(k.text)) / 2 for k in kept)
+            if all(gap >= 0.8 for gap in gaps):
+                kept.append(Label(place, text, room != _ROOMS[0]))
+    return sorted(kept, key=lambda label: label.place)
+
+
+@cached_by_language(maxsize=128)
+def frame_of(arm: ShownArm, *, trial_alone: bool = False) -> Frame:
+    last, steps = arm.end if trial_alone else last_time(arm), arm.curve["steps"]
+    asked = [] if trial_alone else [*arm.times.values()]
+    counted = [arm.curve["at_risk"][-1], *arm.curve["at_risk"][:-1]]
+    at_risk = _labels(((time, readable(count)) for time, count in counted), last)
+    rest = [t for t in ticks((0, last), room=_ROOMS[1]).values if t > arm.end]
+    marked = [*asked[::-1], *(time for time, _ in counted), *rest]
+    population = scenario = interval = ""
+    if arm.population and not trial_alone:
+        times = np.linspace(0, last, 61)
+        population = line(_points(times, population_at(arm.population, times, arm.unit), last))
+    if arm.scenario and not trial_alone:
+        times = np.linspace(arm.curve["late"]["start"], last, 31)
+        middle, low, high = (_points(times, row, last) for row in scenario_at(arm, (*times,)))
+        scenario, interval = line(middle), _area(low, high)
+    return Frame(
+        line(_steps(steps, 1, last)),
+        _area(_steps(steps, 2, last), _steps(steps, 3, last)),
+        [(name, line(_steps(own, 1, last))) for name, own in arm.others.items()],
+        population,
+        scenario,
+        interval,
+        100 * arm.end / last,
+        [100 * time / last for time in asked],
+        _labels(((time, readable(float(f"{time:.4g}"))) for time in marked), last),
+        at_risk,
+    )
