@@ -17,6 +17,7 @@ from tests.server import wait_for
 from tests.sets import study_with_sets
 
 forecasts = steps_of_feature("forecasts")
+survival = steps_of_feature("survival")
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 # Lesser rules would be passed over anyway, and some are slow.
@@ -136,6 +137,8 @@ def test_staff_pages(open_page, owner, connect, example, device, theme):
     Drawn(example).add("Rain").rows("Rain", [(0.3, 0.7)])
     if forecasts:
         forecasts.add_series(example, {2018: 4}, {2014: 8, 2015: 9})
+    if survival:
+        survival.Trial(example, name="Another trial").add_population()
     page, faults = open_page(device, like=owner, color_scheme=theme), []
     studies = {"study": example.url, "empty": empty.url, "crossed": crossed.url}
     sets = study_with_sets(owner)

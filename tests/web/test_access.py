@@ -282,7 +282,7 @@ def addresses(world, path, values=None):
     names = next((names for part, names in TABLES.items() if part in path), [""])
     token = world.tokens.get(path.split("/")[1])
     values = values or world.values
-    for part in ("/dependence/", "/dependence-seeds/"):
+    for part in ("/dependence/", "/dependence-seeds/", "/trials/"):
         if part in path:
             values = values | {"question_id": values[part]}
     if "/deadlines" in path:

@@ -21,6 +21,7 @@ from tests.features.preparation.steps import prepare
 from tests.group import use_every_step
 
 forecasts = steps_of_feature("forecasts")
+survival = steps_of_feature("survival")
 
 pytestmark = pytest.mark.storage
 
@@ -101,6 +102,9 @@ def test_an_archive_imports_back_whole(owner, study, join, db):
     Drawn(study).add("Rain").ask()
     if forecasts:
         forecasts.add_series(study, {2018: next(iter(study.definitions))}, {2015: 9})
+    if survival:
+        trial = survival.Trial(study)
+        trial.add_later(), trial.add_population()
     save_model(study)
     study.post("/report/texts/comments-1", text="A corrected comment")
     study.edit(list(study.definitions)[1], text="Corrected?", same_meaning="yes")
@@ -125,8 +129,11 @@ def test_an_archive_imports_back_whole(owner, study, join, db):
     )
 
     original, restored = (dump_study(db, int(each.id)) for each in (study, copy))
-    empty = [name for name, rows in original.items() if not rows]
-    assert empty == ([] if forecasts else ["series"]), "Every archived table should hold a row."
+    empty = {name for name, rows in original.items() if not rows}
+    unused = set() if survival else {"trials", "trial_arms", "asked_times"}
+    assert empty == unused | (set() if forecasts else {"series"}), (
+        "Every archived table should hold a row."
+    )
     assert restored["events"].pop()["kind"] == "archive_imported"
     # An archive leaves out whatever could tell who wrote a comment.
     untold = {"comments": ("expert_id", "created_at"), "exposures": ("discussed",)}

@@ -11,6 +11,7 @@ from tests.features.networks.steps import Drawn
 from tests.forms import form_with
 
 forecasts = steps_of_feature("forecasts")
+survival = steps_of_feature("survival")
 
 CHANCES = chances(70, 80, 30)
 
@@ -36,6 +37,15 @@ def test_deleting_a_question_names_what_will_lose_it(study):
     used = "the model “A model” and the network “Weather” and the series “Invented rate”"
     assert used in study.get(f"/questions/{question}").text
     assert "is used by" not in study.get(f"/questions/{unused}").text
+
+
+@pytest.mark.feature("survival")
+def test_deleting_a_trials_question_names_what_will_lose_it(study):
+    trial = survival.Trial(study)
+    save_model(study, lines1='cost = elicited("control_5y")')
+    editor = study.get(f"/questions/{trial.questions['control_5y']}")
+    assert "the trial “Invented trial”" in editor.text
+    assert "Delete control_5y? It is used by the model “A model”, which" in trial.page().text
 
 
 @pytest.mark.parametrize(("prefilled", "standing"), [(False, ["Warm seas"]), (True, [])])

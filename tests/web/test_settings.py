@@ -150,7 +150,9 @@ def test_every_link_form_and_download_keeps_the_settings_and_states_them(example
     for end in (*ends, "/series/1") if forecasts else ends:
         assert any(path.endswith(end) for path in reached), end
     for path, response in reached.items():
-        if re.search(r"/series/|/report/texts|answers.csv|files/fits.csv|excalibur", path):
+        if re.search(
+            r"/series/|/trials(/\d+)?$|/report/texts|answers.csv|files/fits.csv|excalibur", path
+        ):
             continue
         if is_page(response):
             assert re.search("Experts left out: “?Expert B", text_of(response)), path

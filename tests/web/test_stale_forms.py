@@ -11,6 +11,7 @@ from tests.features.networks.steps import Drawn
 from tests.forms import form_with, forms_of
 
 forecasts = steps_of_feature("forecasts")
+survival = steps_of_feature("survival")
 
 CHANGED = "after you opened this page"
 
@@ -33,6 +34,7 @@ def pages(study, drawn):
     history = {year: 30 + year % 3 for year in range(2000, 2016)}
     series = forecasts and forecasts.add_series(study, {2020: question}, history)
     return {
+        **({"trial": study.url + survival.Trial(study).path} if survival else {}),
         **({"series": study.url + series} if series else {}),
         "settings": f"{study.url}/settings",
         "expert": f"{study.url}/panel/{study.expert_ids()[0]}",
@@ -58,6 +60,8 @@ EDITS = [
 ]
 if forecasts:
     EDITS += [("series", "name", "Theirs", "Mine"), ("series", "showing", "history", "nothing")]
+if survival:
+    EDITS += [("trial", "name", "Theirs", "Mine"), ("trial", "end", "1.5", "1.8")]
 
 
 def test_a_stale_form_is_kept_beside_the_saved_version_and_can_then_replace_it(study, pages):
@@ -79,7 +83,7 @@ def test_every_form_that_shows_something_stored_carries_its_revision(study, page
     adding = {
         *("account", "clone_title", "confirm_title", "into", "names", "files", "observed"),
         *("network_name", "parent:Wet", "joining", "kind", "expert", "outcome", "draws"),
-        *("values1", "first_opens"),
+        *("values1", "first_opens", "times", "tie_arm"),
     }
     queue, seen, guarded = [*pages.values()], set(), 0
     while queue:

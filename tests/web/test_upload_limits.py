@@ -19,6 +19,7 @@ from tests.features import steps_of_feature
 from tests.features.networks.steps import umbrella
 
 forecasts = steps_of_feature("forecasts")
+survival = steps_of_feature("survival")
 
 APP = Path(isolation.__file__).parents[1]
 REPEATED_CELL = (Path(__file__).parents[1] / "cases/limits/repeated_cell.ods").read_bytes()
@@ -46,6 +47,8 @@ def test_no_route_parses_an_upload_in_the_serving_process(app, study, monkeypatc
             study, {2020: study.add(**PERCENT)}, {2000 + n: 10 + n for n in range(8)}
         )
         ids["series_id"] = series.rsplit("/", 1)[1]
+    if survival:
+        ids["trial_id"] = survival.Trial(study, times=None).id
     paths = [
         route.path
         for route in iter_route_contexts(app.routes)

@@ -1,5 +1,6 @@
 """This feature's part in the access and accessibility tests."""
 
+from tests.features.survival.steps import Trial, invented_table
 from tests.roles import FACILITATORS, MEMBERS, STUDY
 
 TRIAL = STUDY + "/trials/{trial_id}"
@@ -9,11 +10,20 @@ ROUTES = [
     (MEMBERS, TRIAL, "POST /later /later/delete"),
     (FACILITATORS, STUDY + "/trials", "POST ."),
     (FACILITATORS, TRIAL, "POST . /times /tie /patients /population /population/delete"),
-    (FACILITATORS, TRIAL, "POST /arms/{arm_id}/set /questions/{question_id}/untie"),
-    (FACILITATORS, TRIAL, "POST /questions/{question_id}/delete /delete"),
     (FACILITATORS, STUDY + "/sessions/{session_id}", "POST /scenario"),
+    (FACILITATORS, TRIAL, "POST /arms/{arm_id}/set /questions/{question_id}/remove"),
+    (FACILITATORS, TRIAL, "POST /delete"),
 ]
 STAFF_PAGES = {
     "features/survival/trials": "{study}/trials",
     "features/survival/trial": "{study}/trials/1",
 }
+
+
+def plant(study, db, key, markup):
+    """Adds to the access test's study, and gives the values that these routes' addresses need."""
+    hazards = {markup: 0.3, "treatment": 0.2}
+    trial = Trial(study, invented_table(hazards), name=f"Trial {markup}", file=f"{markup}.csv")
+    trial.add_later(invented_table(hazards, until=12)), trial.add_population()
+    question, *_ = trial.questions.values()
+    return {"trial_id": trial.id, "arm_id": trial.arms[0], "/trials/": question}

@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from tests.cast import text_of
+from tests.forms import form_with
 
 
 def invented_table(hazards=None, until=2.0, count=120, scale=1.0):
@@ -60,11 +61,7 @@ class Trial:
 
     def correct(self, **changes):
         """Saves the corrections' form as it is drawn, with these changes."""
-        form = self.page().text.split("Corrections")[1].split("</form>")[0]
-        typed = re.findall(r'<input[^>]*name="(\w+)"[^>]*value="([^"]*)"', form)
-        chosen = re.findall(r'(?s)<select[^>]*name="(\w+)".*?value="([^"]*)"\s+selected', form)
-        entries = {name: html.unescape(value) for name, value in typed + chosen}
-        return self.post("", **entries | changes)
+        return form_with(self.page(), "late_from").post(self.study.client, **changes)
 
     def add_later(self, table=None, **entries):
         entries = {"file_unit": "years"} | entries

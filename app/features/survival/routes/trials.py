@@ -152,21 +152,23 @@ def tie(
     return redirect(request, trial_url(staff, trial_id), "The question is now in the trial.")
 
 
-@for_facilitators.post("/{trial_id:id}/questions/{question_id:id}/untie")
-def untie(
-    request: Request, db: DbHandle, staff: Facilitator, trial_id: int, question_id: int
+@for_facilitators.post("/{trial_id:id}/questions/{question_id:id}/remove")
+def remove_question(
+    request: Request,
+    db: DbHandle,
+    staff: Facilitator,
+    trial_id: int,
+    question_id: int,
+    entries: Posted,
 ) -> Response:
-    asking.untie_question(db, staff, trial_id, question_id)
-    notice = "The question is out of the trial. It is still on the Questions tab."
+    if entries.get("keep"):
+        asking.untie_question(db, staff, trial_id, question_id)
+        notice = "The question is out of the trial. It is still on the Questions tab."
+    else:
+        question = asking.tied_question(db, staff.study, trial_id, question_id)
+        delete_questions(db, staff, [question.id])
+        notice = "The question is deleted."
     return redirect(request, trial_url(staff, trial_id), notice)
-
-
-@for_facilitators.post("/{trial_id:id}/questions/{question_id:id}/delete")
-def delete_question(
-    request: Request, db: DbHandle, staff: Facilitator, trial_id: int, question_id: int
-) -> Response:
-    delete_questions(db, staff, [asking.tied_question(db, staff.study, trial_id, question_id).id])
-    return redirect(request, trial_url(staff, trial_id), "The question is deleted.")
 
 
 @for_facilitators.post("/{trial_id:id}/arms/{arm_id:id}/set")
