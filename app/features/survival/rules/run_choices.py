@@ -98,7 +98,7 @@ def usual_entries(unit: TimeUnit, end: float, asked: Collection[float]) -> dict[
     days = horizon * DAYS[unit]
     cycle = TimeUnit.MONTHS if days >= 730 else TimeUnit.WEEKS if days >= 180 else TimeUnit.DAYS
     return {
-        "horizon": as_typed(horizon),
+        "horizon": as_typed(float(f"{horizon:.6g}")),
         "horizon_unit": unit.value,
         "cycle": as_typed(min(1, days)),
         "cycle_unit": cycle.value,

@@ -1,0 +1,131 @@
+"""A run's tables on its models. Survival is a share of 1. No database."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from app.domain.table import Cell, Table
+from app.features.survival.analysis.arm_fits import INTERVAL, ArmFits, DrawnModel
+from app.features.survival.stats.families import MODELS
+from app.features.survival.stats.fitting import NotFitted
+from app.stats.distributions import Floats
+
+Rows = Iterator[list[Cell]]
+
+_WHICH = ("arm", "fit", "model")
+_ESTIMATE = ("estimate", "lower", "upper")
+# Less than this above the general population would not show in a picture.
+_HAIR = 1e-4
+
+
+def _interval(draws: Floats | None) -> list[Cell]:
+    if draws is None:
+        return [None, None]
+    with np.errstate(invalid="ignore"):
+        return [*np.quantile(draws, INTERVAL).tolist()]
+
+
+def _rank(value: float | None, among: Sequence[float | None]) -> int | None:
+    return None if value is None else 1 + sum(o is not None and o < value for o in among)
+
+
+def _first_above(model: DrawnModel, times: Floats, ceiling: Floats) -> float | None:
+    above = times[model.fitted.survival(times) > ceiling + _HAIR]
+    return float(above[0]) if len(above) else None
+
+
+def _fits(arm: ArmFits, times: Floats, ceiling: Floats) -> Rows:
+    # Within the trial, its own patients decide.
+    beyond = times > arm.end
+    for (fit, key), each in arm.made.items():
+        if isinstance(each, NotFitted):
+            yield [arm.name, fit, key, *[None] * 8, each.reason, ""]
+            continue
+        rivals = [rival for rival in arm.converged if rival.fit == fit]
+        distance = arm.distance(each)
+        yield [
+            *(arm.name, fit, key, each.fitted.family.size, each.fitted.log_likelihood),
+            each.log_density if fit == "informed" else None,
+            *(each.aic, _rank(each.aic, [rival.aic for rival in rivals])),
+            *(distance, _rank(distance, [*map(arm.distance, rivals)])),
+            *(_first_above(each, times[beyond], ceiling[beyond]), "", each.caution),
+        ]
+
+
+def fits_table(arms: Sequence[ArmFits], times: Floats, ceiling: Floats) -> Table:
+    """`ceiling` is the general population's survival at the `times`, and NaN where it has none."""
+    columns = [*_WHICH, "parameters", "log_likelihood", "log_density", "aic", "aic_rank"]
+    columns += ["distance", "distance_rank", "above_population_from", "reason", "caution"]
+    return Table(columns, [row for arm in arms for row in _fits(arm, times, ceiling)])
+
+
+def curve_rows(arm: ArmFits, each: DrawnModel, times: Floats) -> Rows:
+    blank = [[None] * len(times)] * 2
+    ends = each.draws.quantiles(times, INTERVAL).tolist() if each.draws else blank
+    for row in zip(times.tolist(), each.fitted.survival(times).tolist(), *ends, strict=True):
+        yield [arm.name, each.fit, each.key, *row]
+
+
+CURVE_COLUMNS = (*_WHICH, "time", "survival", "lower", "upper")
+
+
+def means_table(arms: Sequence[ArmFits], horizon: float) -> Table:
+    rows: list[list[Cell]] = [
+        [arm.name, each.fit, each.key, horizon, each.mean, *_interval(each.means)]
+        for arm in arms
+        for each in arm.converged
+    ]
+    return Table((*_WHICH, "horizon", *_ESTIMATE), rows)
+
+
+def _differences(arm: ArmFits, reference: ArmFits, horizon: float) -> Rows:
+    for fit in dict.fromkeys(("plain", arm.fit, reference.fit)):
+        for key in MODELS:
+            if (own := arm.get(fit, key)) and (other := reference.get(fit, key)):
+                gaps = None if own.means is None or other.means is None else own.means - other.means
+                estimate = own.mean - other.mean
+                yield [arm.name, reference.name, fit, key, horizon, estimate, *_interval(gaps)]
+
+
+def differences_table(arms: Sequence[ArmFits], reference: ArmFits, horizon: float) -> Table:
+    """Each other arm minus the reference."""
+    others = (arm for arm in arms if arm is not reference)
+    rows = [row for arm in others for row in _differences(arm, reference, horizon)]
+    return Table(("arm", "minus_arm", "fit", "model", "horizon", *_ESTIMATE), rows)
+
+
+def parameters_table(arms: Sequence[ArmFits]) -> Table:
+    rows: list[list[Cell]] = []
+    for arm in arms:
+        for each in arm.converged:
+            drawn = each.draws.parameters if each.draws else {}
+            for name, value in each.fitted.parameters.items():
+                ends = _interval(drawn.get(name))
+                rows.append([arm.name, each.fit, each.key, name, value, *ends])
+    return Table((*_WHICH, "parameter", *_ESTIMATE), rows)
+
+
+def draw_column(fit: str, model: str, parameter: str) -> str:
+    return f"{fit}_{model}_{parameter}"
+
+
+def parameter_draws_table(arms: Sequence[ArmFits], count: int) -> Table:
+    """A row for each arm and draw, which takes less room than one for each model too."""
+    drawn = [
+        {
+            draw_column(each.fit, each.key, name): values.tolist()
+            for each in arm.converged
+            if each.draws
+            for name, values in each.draws.parameters.items()
+        }
+        for arm in arms
+    ]
+    columns = list(dict.fromkeys(column for own in drawn for column in own))
+    rows = [
+        [arm.name, *row]
+        for arm, own in zip(arms, drawn, strict=True)
+        for row in zip(
+            range(1, count + 1), *(own.get(name, [None] * count) for name in columns), strict=True
+        )
+    ]
+    return Table(("arm", "draw", *columns), rows)

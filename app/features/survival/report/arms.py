@@ -1,0 +1,161 @@
+"""A run's cards for each arm: its plain and its informed models beside the study's result."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from app.charts.figure import series_colour
+from app.domain.numbers import percent, readable
+from app.domain.table import Cell, Table
+from app.features.survival.analysis.stored_run import Row, StoredRun
+from app.features.survival.charts.curves import Line, survival_figure
+from app.features.survival.report.lines import CURVE, at_risk, experts, population, trial_line
+from app.features.survival.report.words import (
+    in_a_sentence,
+    models_in_words,
+    percent_span,
+    points,
+    times_in_words,
+    when,
+)
+from app.features.survival.stats.families import MODELS
+from app.services.results.model_runs import ResultCard
+
+EXPERTS_BARS = (
+    "The experts' dot is the median of the study's result, the thick bar its 50% range and the "
+    "thin bar its 90% range."
+)
+_DISTANCE = (
+    "The distance is the expected gap between a model's survival and the study's result, in "
+    "percentage points, averaged over the times asked."
+)
+
+
+def _range_at(run: StoredRun, arm: str, fit: str, time: float) -> str:
+    found = [row["survival"] for row in run.rows("curves", arm=arm, fit=fit, time=time)]
+    ends = f"from {percent(min(found))} to {percent(max(found))}"
+    return f"At {when(time, run.unit)} the {fit} models give {ends}."
+
+
+def _ranks(converged: list[Row], fit: str) -> str:
+    best = in_a_sentence(min(converged, key=lambda row: row["aic"])["model"])
+    fits = "the trial and the experts together" if fit == "informed" else "the trial"
+    text = f"The {best} fits {fits} best by AIC."
+    if converged[0]["distance"] is None:
+        return text
+    near = min(converged, key=lambda row: row["distance"])
+    name, gap = in_a_sentence(near["model"]), points(near["distance"])
+    return f"{text} The {name} is closest to the experts, at a distance of {gap}."
+
+
+def _result_cautions(run: StoredRun, arm: Row) -> Iterator[str]:
+    results = run.rows("results", arm=arm["arm"])
+    end = f"the {percent(arm['survival_at_end'])} at the trial's end"
+    beyond = [row for row in results if row["time"] > arm["end"]]
+    above = [row["time"] for row in beyond if row["q50"] > arm["survival_at_end"]]
+    partly = [row["time"] for row in beyond if row["q50"] <= arm["survival_at_end"] < row["q95"]]
+    known = (row for row in results if row["general_population"] is not None)
+    healthier = [row["time"] for row in known if row["q50"] > row["general_population"]]
+    rising = [b["time"] for a, b in pairwise(results) if b["q50"] > a["q50"]]
+    for times, text in (
+        (above, f"The result's median at {{}} is above {end}, though survival cannot rise."),
+        (partly, f"The result's 90% range at {{}} reaches above {end}."),
+        (rising, "The result's median at {} is above that of the time before."),
+        (healthier, "The result's median at {} is above the general population."),
+    ):
+        if times:
+            yield text.format(times_in_words(times, run.unit))
+
+
+def _model_cautions(run: StoredRun, fits: list[Row]) -> Iterator[str]:
+    if above := [row for row in fits if row["above_population_from"] is not None]:
+        first = when(float(f"{min(row['above_population_from'] for row in above):.2g}"), run.unit)
+        rise = "model rises" if len(above) == 1 else "models rise"
+        yield (
+            f"The {models_in_words(row['model'] for row in above)} {rise} above the general "
+            f"population{', the first' * (len(above) > 1)} at about {first}. No curve is capped."
+        )
+    for row in fits:
+        if row["reason"]:
+            yield f"The {in_a_sentence(row['model'])} model is left out. {row['reason']}"
+        elif row["caution"]:
+            yield f"The {in_a_sentence(row['model'])} model has no intervals. {row['caution']}"
+
+
+def _plain_findings(run: StoredRun, arm: Row, converged: list[Row]) -> Iterator[str]:
+    name, results = arm["arm"], run.rows("results", arm=arm["arm"])
+    last = results[-1]["time"] if results else run.about["horizon"]
+    said = [_range_at(run, name, "plain", last)] if converged else []
+    if results:
+        median, ends = percent(results[-1]["q50"]), results[-1]
+        said.append(
+            f"The study's result at {when(last, run.unit)} is {median} "
+            f"(90% range {percent_span(ends['q5'], ends['q95'])})."
+        )
+    yield " ".join([*said, *([_ranks(converged, "plain")] if converged else [])])
+    if arm["why_plain"]:
+        yield f"{arm['why_plain']} The plain models stand alone."
+    if cautions := list(_result_cautions(run, arm)):
+        yield " ".join(cautions)
+
+
+def _informed_findings(run: StoredRun, arm: Row, converged: list[Row]) -> Iterator[str]:
+    results = run.rows("results", arm=arm["arm"])
+    used = [row["time"] for row in results if row["informs"] == "yes"]
+    if converged:
+        yield f"{_range_at(run, arm['arm'], 'informed', used[-1])} {_ranks(converged, 'informed')}"
+    text = f"They take the study's result at {times_in_words(used, run.unit)} as evidence."
+    if len(used) > 1:
+        text += (
+            " One panel judged these times, yet they are multiplied as if independent. That "
+            "overstates the experts' weight and narrows the intervals, so compare a run that takes "
+            "one time."
+        )
+    yield text
+
+
+def _ranking(converged: list[Row]) -> Table:
+    rows: list[list[Cell]] = []
+    for row in sorted(converged, key=lambda row: row["aic"]):
+        rows.append([MODELS[row["model"]].label, f"{row['aic']:.1f} ({row['aic_rank']})"])
+        if row["distance"] is not None:
+            rows[-1].append(f"{row['distance']:.1f} ({row['distance_rank']})")
+    return Table(["Model", "AIC (rank)", "Distance (rank)"][: len(rows[0])], rows)
+
+
+def numbers_at_risk(rows: list[list[float]], unit: str) -> str:
+    counts = ", ".join(f"{readable(count)} at {readable(time)}" for time, count in rows)
+    return f"Patients at risk: {counts} {unit}."
+
+
+def _models_card(run: StoredRun, arm: Row, fit: str) -> ResultCard:
+    name = arm["arm"]
+    fits = run.rows("fits", arm=name, fit=fit)
+    converged = [row for row in fits if not row["reason"]]
+    lines = population(run)
+    for place, (key, family) in enumerate(MODELS.items()):
+        if rows := run.values("curves", CURVE, arm=name, fit=fit, model=key):
+            leads = key == run.leading
+            lines.append(Line(family.label, rows, series_colour(place), 2 + leads, banded=leads))
+    bars, risk = experts(run, name), at_risk(run, name)
+    caption = [EXPERTS_BARS] if bars else []
+    if any(line.has_band for line in lines):
+        caption.insert(0, f"The band is the {in_a_sentence(run.leading)} model's 95% interval.")
+    if fit == "plain":
+        caption.append(numbers_at_risk(risk, run.unit.value))
+    caption += [_DISTANCE] if bars else []
+    if fit == "informed":
+        caption.append("This AIC counts the experts, so it cannot be compared with a plain one.")
+    findings = (_plain_findings if fit == "plain" else _informed_findings)(run, arm, converged)
+    return ResultCard(
+        f"{name}: {fit} models",
+        " ".join(caption),
+        survival_figure([*lines, trial_line(run, name)], run.endpoint, run.unit, bars, risk),
+        _ranking(converged) if converged else None,
+        "fits",
+        [*filter(None, findings), *_model_cautions(run, fits)],
+        folded="Ranked by AIC and by agreement with the experts" if bars else "Ranked by AIC",
+    )
+
+
+def arm_cards(run: StoredRun, arm: Row) -> Iterator[ResultCard]:
+    return (_models_card(run, arm, fit) for fit in dict.fromkeys(("plain", arm["fit"])))

@@ -1,0 +1,56 @@
+"""How a run's cards say its numbers and models."""
+
+from collections.abc import Iterable
+
+from app.domain.column_values import TimeUnit
+from app.domain.numbers import percent, readable
+from app.domain.quantity import NO_BREAK
+from app.features.survival.analysis.stored_run import Row
+from app.features.survival.rules.times import as_shown
+from app.features.survival.rules.units import time_in_words
+from app.features.survival.stats.families import MODELS
+from app.report.blocks import in_a_list
+
+_NAMED_AFTER_PEOPLE = ("weibull", "gompertz")
+
+
+def in_a_sentence(model: str) -> str:
+    label = MODELS[model].label
+    return label if model in _NAMED_AFTER_PEOPLE else label.lower()
+
+
+def models_in_words(models: Iterable[str]) -> str:
+    return in_a_list([*map(in_a_sentence, models)])
+
+
+def when(time: float, unit: TimeUnit) -> str:
+    return time_in_words(as_shown(time), unit)
+
+
+def times_in_words(times: Iterable[float], unit: TimeUnit) -> str:
+    *first, last = times
+    return in_a_list([*(readable(as_shown(time)) for time in first), when(last, unit)])
+
+
+def length(value: float, horizon: float) -> str:
+    """With the same decimals for all of a run's means and differences."""
+    decimals = 3 if horizon < 2 else 2 if horizon < 100 else 1 if horizon < 1000 else 0
+    return f"{round(value, decimals) + 0.0:.{decimals}f}"
+
+
+def span(row: Row, horizon: float) -> str:
+    if row["lower"] is None:
+        return "no reliable interval"
+    return f"{length(row['lower'], horizon)}{NO_BREAK}to {length(row['upper'], horizon)}"
+
+
+def with_interval(row: Row | None, horizon: float) -> str:
+    return f"{length(row['estimate'], horizon)} ({span(row, horizon)})" if row else "–"
+
+
+def percent_span(lower: float, upper: float) -> str:
+    return f"{percent(lower)}{NO_BREAK}to {percent(upper)}"
+
+
+def points(value: float) -> str:
+    return f"{value:.1f} percentage points"
