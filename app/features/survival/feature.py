@@ -1,5 +1,6 @@
 """What this feature gives the core."""
 
+from app.features.survival.analysis.restricted_mean_input import RestrictedMeanInput
 from app.features.survival.hooks import SurvivalHooks
 from app.features.survival.report.run import SURVIVAL, draws_offered
 from app.features.survival.report.trials import TRIALS
@@ -19,6 +20,7 @@ FEATURE = Feature(
     run_kinds=[SURVIVAL],
     report_sections=[TRIALS],
     template_helpers={"survival_draws": draws_offered},
+    input_functions=[RestrictedMeanInput()],
     supplied_prompts=[usual_question_for_reader],
     supplied_titles=[usual_title_for_reader],
 )

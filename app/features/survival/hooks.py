@@ -1,13 +1,15 @@
 """What the core asks of survival."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from app.analysis.supplied_inputs import InputCall, Sources
 from app.domain.column_values import Showing
 from app.domain.prompt import Prompt
 from app.features.survival import store
 from app.features.survival.charts.backdrop import ArmBackdrop
 from app.features.survival.service.arm_sets import set_problem
 from app.features.survival.service.asking import follow_edit, tie_of
+from app.features.survival.service.formula_inputs import models_informed_by, trial_sources
 from app.features.survival.service.runs import beside_results
 from app.features.survival.service.scenario import scenario_state
 from app.features.survival.service.shown import arm_asked_about, shown_arm
@@ -42,7 +44,7 @@ class SurvivalHooks(Hooks):
 
     def uses_of(self, db: Db, question: Question) -> Iterable[str]:
         tie = tie_of(db, question)
-        return [f"the trial “{tie[1].trial}”"] if tie else []
+        return [f"the trial “{tie[1].trial}”", *models_informed_by(db, tie[0])] if tie else []
 
     def data_shown(self, db: Db, round_: Round) -> Showing:
         return Showing.CURVE if store.asked_time(db, round_.question) else Showing.NOTHING
@@ -63,6 +65,11 @@ class SurvivalHooks(Hooks):
 
     def on_question_results(self, db: Db, study: Study, key: str) -> Context:
         return beside_results(db, study, key)
+
+    def input_sources(
+        self, db: Db, study_id: int, calls: Collection[InputCall]
+    ) -> dict[str, Sources]:
+        return trial_sources(db, study_id, calls)
 
     def staff_texts(self, reader: TextReader) -> Iterator[FreeText]:
         for trial in store.trials(reader.db, reader.study.id):

@@ -198,7 +198,7 @@ def redefine(db: Db, study: Study, question: Question, spec: QuestionSpec) -> No
 
 
 def uses_of(db: Db, question: Question) -> list[str]:
-    return [use for hooks in HOOKS for use in hooks.uses_of(db, question)]
+    return [*dict.fromkeys(use for hooks in HOOKS for use in hooks.uses_of(db, question))]
 
 
 def delete_questions(db: Db, staff: Staff, question_ids: Collection[int]) -> None:

@@ -395,9 +395,8 @@ def answers_behind_supplied(job: Job, model: FormulaModel) -> list[object]:
         if names := {key: name for key, name in model.informing.items() if key in answered}:
             every_pool = job.options["compare"]
             used = result_used(data, job.settings, names, every_pool=every_pool, drawn=False)
-            found.append(
-                used | {"answers": {names.get(k, k): v for k, v in used["answers"].items()}}
-            )
+            answers = {names.get(key, key): each for key, each in used["answers"].items()}
+            found.append(used | {"answers": answers})
     return found
 
 

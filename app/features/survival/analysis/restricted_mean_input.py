@@ -1,9 +1,10 @@
 """`rmst(…)`, by which a formula takes draws of an arm's restricted mean survival. No database."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from app.analysis.result import QuestionResult
 from app.analysis.scoring_settings import listed
 from app.analysis.supplied_inputs import (
     InputCall,
@@ -14,6 +15,7 @@ from app.analysis.supplied_inputs import (
     SuppliedInput,
 )
 from app.domain.column_values import Endpoint, TimeUnit
+from app.domain.conventions import all_of
 from app.domain.errors import Refused
 from app.domain.json_shapes import Json
 from app.domain.numbers import percent
@@ -21,6 +23,7 @@ from app.domain.suggestion import suggestion
 from app.features.survival.analysis.arm_models import ArmModels
 from app.features.survival.rules.run_choices import MOST_YEARS, informing, time_key
 from app.features.survival.rules.stored import patients_in
+from app.features.survival.rules.times import as_shown
 from app.features.survival.rules.trial_data import ArmData
 from app.features.survival.rules.units import factor, time_in_words
 from app.features.survival.stats.draws import Draws
@@ -170,16 +173,18 @@ def _curves(wanted: _Wanted, models: ArmModels, draws: int, seed: int) -> Draws:
     return curves
 
 
-def _informed_notes(wanted: _Wanted, models: ArmModels) -> Iterator[str]:
-    def in_words(times: Sequence[float]) -> str:
-        return " and ".join(time_in_words(time, wanted.unit) for time in times)
+def _in_words(times: Iterable[float], unit: TimeUnit) -> str:
+    return all_of(time_in_words(as_shown(time), unit) for time in times)
 
-    note = f"The models of {wanted.whose} are informed at {in_words([*models.results])}."
+
+def _informed_note(wanted: _Wanted, models: ArmModels) -> str:
+    unit = wanted.unit
+    note = f"The models of {wanted.whose} are informed at {_in_words(models.results, unit)}."
     if without := [time for time in models.arm.asked if time not in models.results]:
-        note += f" There is no result at {in_words(without)}."
+        note += f" There is no result at {_in_words(without, unit)}."
     if unticked := [time for time, _ in wanted.arm["asked"] if time not in models.arm.asked]:
-        note += f" As in the trial's last run, the result at {in_words(unticked)} is left out."
-    yield note
+        note += f" As in the trial's last run, they leave out {_in_words(unticked, unit)}."
+    return note
 
 
 class RestrictedMeanInput(InputFunction):
@@ -203,10 +208,10 @@ class RestrictedMeanInput(InputFunction):
                 name = "_".join(["years", *re.findall(r"\w+", arm["name"].lower())[:3]])
                 name += f"_{len(taken) + 1}" if name in taken else ""
                 taken.add(name)
-                times = " and ".join(time_in_words(time, unit) for time, _ in arm["asked"])
+                times = _in_words(dict(arm["asked"]), unit)
                 fit = f"{'informed' if times else 'plain'} {model}"
                 names = tuple(filter(None, (trial["name"], arm["name"], fit)))
-                about = f"Experts are asked about {times}." if times else "No question asks of it."
+                about = f"Experts are asked about {times}." if times else "Experts are not asked."
                 yield name, InputCall(self.name, names, (("years", 20),)), about
 
     def read(self, sources: Sources, call: InputCall) -> SuppliedInput:
@@ -242,7 +247,7 @@ class RestrictedMeanInput(InputFunction):
     ) -> SuppliedDraws:
         arms: dict[tuple[str, str], ArmModels] = {}
         curves: dict[tuple[object, ...], Draws] = {}
-        values, pools, notes = {}, [], []
+        values, pools, notes = {}, list[QuestionResult](), list[str]()
         for call in calls:
             wanted = _wanted(sources, call)
             arm = wanted.key, wanted.arm["label"]
@@ -258,7 +263,7 @@ class RestrictedMeanInput(InputFunction):
             values[call] = curves[fit].restricted_mean(wanted.years * year, rate) / year
             if wanted.informed and result_of:
                 pools += models.results.values()
-                notes += _informed_notes(wanted, models)
+                notes.append(_informed_note(wanted, models))
             if time_for_events_at_zero(models.arm.patients) is not None:
                 notes.append(f"Events at time 0 of {wanted.whose} are put half way to the next.")
         return SuppliedDraws(values, pools, [*dict.fromkeys(notes)])

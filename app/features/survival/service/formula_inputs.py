@@ -37,13 +37,14 @@ def _source(db: Db, trial: Trial, calls: Collection[InputCall]) -> Json:
     }
 
 
-def trial_sources(db: Db, study_id: int, calls: Collection[InputCall]) -> Sources:
+def trial_sources(db: Db, study_id: int, calls: Collection[InputCall]) -> dict[str, Sources]:
     """A run that holds a trial's key is deleted with the trial, so it gets only those it calls."""
-    return {
+    called = {
         trial.key: _source(db, trial, calls)
         for trial in store.trials(db, study_id)
         if not calls or any(_of_trial(call, trial) for call in calls)
     }
+    return {RestrictedMeanInput.name: called}
 
 
 def models_using(db: Db, trial: Trial) -> list[str]:

@@ -15,6 +15,7 @@ from app.features.survival.log_kinds import SurvivalLog
 from app.features.survival.rules.shown_curve import shown_curve, usual_end
 from app.features.survival.rules.stored import patients_in, patients_json
 from app.features.survival.rules.units import factor
+from app.features.survival.service.formula_inputs import before_deletion
 from app.features.survival.stats.patients import Patients
 from app.services.changes import Staff, changing, log, nudge
 from app.store import analyses
@@ -123,6 +124,7 @@ def delete_trial(db: Db, staff: Staff, trial_id: int) -> None:
     """Its questions stay, as ordinary ones."""
     with changing(db, staff.study):
         trial = trial_in(db, staff.study, trial_id)
+        before_deletion(db, trial)
         for run in runs_of(db, trial):
             log(db, staff, Logged.ANALYSIS_DELETED, analysis=run.name)
             db.delete(run)
