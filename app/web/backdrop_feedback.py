@@ -13,6 +13,7 @@ from app.web.picture import typed_values
 from app.web.speakers import Speaker
 
 _PARAGRAPH = Markup('<p class="{}">{}</p>')
+_DOUBT = Markup('<div class="notice warning"><p><strong>{}</strong></p><p>{}</p></div>')
 
 
 def entered_in(
@@ -27,12 +28,20 @@ def entered_in(
 
 
 def _in_words(implied: Implied) -> str:
-    parts = {"sentence": implied.sentence, "hint": implied.details, "notice warning": implied.doubt}
+    parts = {"notice warning": implied.doubt, "sentence": implied.sentence, "hint": implied.details}
     return "".join(_PARAGRAPH.format(kind, text) for kind, text in parts.items() if text)
 
 
 def backdrop_html(
-    backdrop: Backdrop, entered: Mapping[int, Entered], speaker: Speaker
+    backdrop: Backdrop,
+    entered: Mapping[int, Entered],
+    speaker: Speaker,
+    names: Mapping[int, str] | None = None,
 ) -> dict[str, str]:
+    """A set gives its questions' `names`, and has their doubts again beside its Send."""
     marks, implied = backdrop.follow(entered, speaker.reworded)
-    return {"marks": marks} | {f"implied-{id_}": _in_words(each) for id_, each in implied.items()}
+    doubts = (
+        _DOUBT.format(names[id_], it.doubt) for id_, it in implied.items() if names and it.doubt
+    )
+    html = {f"implied-{id_}": _in_words(each) for id_, each in implied.items()}
+    return html | {"marks": marks, "doubts": "".join(doubts)}

@@ -44,7 +44,8 @@ def set_feedback(
     concerned = {at for breach in broken for at in breach.places}
     mistaken = {at for at, fields in read.items() if fields.problems}
     if backdrop:
-        html = backdrop_html(backdrop, _entered(own, drawn, read), speaker)
+        named = {id_: member.name for id_, member in zip(own.questions, members, strict=True)}
+        html = backdrop_html(backdrop, _entered(own, drawn, read), speaker, named)
         axis, pictures = None, [Picture() for _ in drawn]
     else:
         typed = {

@@ -52,9 +52,9 @@ class ArmBackdrop:
         return marks.group_marks(self.arm, reveal, said)
 
     def implied_by_group(self, reveal: Reveal, said: Statement) -> Implied:
-        """Without the details, which speak to one expert."""
+        """Without any doubt, which speaks to one expert."""
         quantity, given = reveal.prompt.quantity, {**reveal.agreed, reveal.question_id: said}
         entered = {question: Entered(quantity, (), each) for question, each in given.items()}
         middles = {question: sentences.middle_of(own) for question, own in entered.items()}
         implied = sentences.implications(self.arm, entered, middles, str)
-        return replace(implied.get(reveal.question_id, Implied()), details="", doubt="")
+        return replace(implied.get(reveal.question_id, Implied()), doubt="")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from app.domain.backdrops import Entered, Implied
 from app.domain.column_values import Endpoint, TimeUnit
@@ -163,8 +164,8 @@ def _implied(
     hazard = max(mean_hazard(arm.at_end, middle, time - arm.end), 0)
     details = [
         gettext(
-            "That compares the trial from %(start)s to %(end)s with what your middle value "
-            "gives on average from then until %(time)s.",
+            "That goes by the middle value. It compares the trial from %(start)s to %(end)s with "
+            "the average from then until %(time)s.",
             start=_time(arm.curve["late"]["start"]),
             end=when(arm, arm.end),
             time=when(arm, time),
@@ -179,7 +180,7 @@ def _implied(
         start, since = earlier[0], mean_hazard(earlier[1], middle, time - earlier[0])
         details.append(
             gettext(
-                "From %(start)s to %(time)s alone, the answers give about %(risk)s in 100.",
+                "From %(start)s to %(time)s alone, the risk is about %(risk)s in 100.",
                 start=_time(start),
                 time=when(arm, time),
                 risk=yearly_risk(since, arm.unit),
@@ -206,5 +207,5 @@ def implications(
         # A lone value need not be the high one.
         high = high if len(entered[question].values) > 1 else None
         doubt = _above_end(arm, {"middle": middle, "high": high}) or own.doubt
-        found[question] = Implied(own.sentence, reworded(own.details), reworded(doubt))
+        found[question] = replace(own, doubt=reworded(doubt))
     return found

@@ -91,7 +91,7 @@ def steps_until(patients: Patients, end: float) -> list[list[float]]:
 
 def round_times(end: float) -> list[float]:
     """From 0 to the end, in at most six steps that suit years, months and days alike."""
-    power = 10.0 ** math.floor(math.log10(end / 6))
+    power = 10.0 ** math.floor(math.log10(end / 5))
     sizes = (1, 2, 3, 6, 12) if 6 < end <= 72 else (power * size for size in (1, 2, 5, 10))
     step = next(size for size in sizes if end / size <= 5 + 1e-9 or size == 12)
     inner = [round(step * at, 12) for at in range(6) if step * (at + 0.5) <= end]
