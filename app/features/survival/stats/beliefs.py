@@ -13,7 +13,7 @@ from app.stats.distributions import Distribution, Floats
 RULED_OUT = -1e12
 _CELLS = 4000
 _TIE_REACH = 10
-_TAIL = np.r_[np.geomspace(700, 36, 40), np.arange(35, 9.2, -0.25)]
+_TAIL = np.r_[np.geomspace(460, 36, 40), np.arange(35, 9.2, -0.25)]
 _FAR = 1e4
 
 
@@ -83,13 +83,9 @@ class Belief:
         odds, values = np.concatenate(parts, axis=1)
         order = np.argsort(odds)
         odds, values = odds[order], values[order]
-        allowed = np.r_[-2 * _FAR, odds[values > 0], 2 * _FAR]
+        allowed = np.r_[-4 * _FAR, odds[values > 0], 4 * _FAR]
         after = allowed.searchsorted(odds)
-        gaps = [odds - allowed[after - 1], allowed[after] - odds]
-        away = np.minimum(
-            np.where(after > 1, gaps[0], 3 * _FAR),
-            np.where(after < len(allowed) - 1, gaps[1], 3 * _FAR),
-        )
+        away = np.minimum(odds - allowed[after - 1], allowed[after] - odds)
         with np.errstate(divide="ignore"):
             return odds, np.where(values > 0, np.log(values), RULED_OUT * (1 + away))
 
@@ -98,7 +94,7 @@ class Belief:
         may rise without limit."""
         if last >= before * (1 - 1e-6):
             return odds, np.full(len(odds), last)
-        return odds, np.minimum(self._pdf(special.expit(odds).clip(1e-305, 1 - 1e-16)), last)
+        return odds, np.minimum(self._pdf(special.expit(odds).clip(1e-200, 1 - 1e-16)), last)
 
 
 def _ties_spread(masses: Floats) -> Floats:

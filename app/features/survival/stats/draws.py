@@ -7,11 +7,10 @@ import numpy as np
 
 from app.features.survival.stats.curves import Curves
 from app.features.survival.stats.fitting import Fitted
-from app.features.survival.stats.proposal import Proposal, adapted, effective_size, weights_of
+from app.features.survival.stats.proposal import adapted, effective_size, weights_of
 
 LEAST_EFFECTIVE = 400
 _BATCH = 4000
-_PARTS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +35,7 @@ def parameter_draws(fitted: Fitted, draws: int, rng: np.random.Generator) -> Dra
     wanted, log_density = max(draws, 5 * LEAST_EFFECTIVE), fitted.evidence.log_posterior
     batches, logs = [], np.empty(0)
     with np.errstate(all="ignore"):
-        proposal = fitted.proposal
-        if not fitted.evidence.beliefs:
-            proposal = adapted(_split(proposal, rng), log_density, rng)
+        proposal = adapted(fitted.proposal, log_density, rng)
         while len(logs) < max(5 * wanted, 100_000):
             batches.append(proposal.sample(max(_BATCH, wanted // 10), rng))
             logs = np.r_[logs, log_density(batches[-1]) - proposal.log_density(batches[-1])]
@@ -50,11 +47,3 @@ def parameter_draws(fitted: Fitted, draws: int, rng: np.random.Generator) -> Dra
     chosen = np.cumsum(weights).searchsorted(marks).clip(0, len(weights) - 1)
     points = np.concatenate(batches)[rng.permutation(chosen)]
     return Draws(fitted.family, fitted.curve.clock, points, effective_size(weights))
-
-
-def _split(single: Proposal, rng: np.random.Generator) -> Proposal:
-    """Several parts, which can follow a likelihood that is skewed or bent."""
-    scales = single.scales.repeat(_PARTS, axis=0)
-    return single.joined(
-        Proposal(np.full(_PARTS, 1 / _PARTS), single.sample(_PARTS, rng), scales), 0.8
-    )

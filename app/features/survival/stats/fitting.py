@@ -20,6 +20,8 @@ from app.stats.distributions import Floats
 # Less curvature than this is a standard error above 30, in coordinates whose usual size is 1.
 _FLAT = 1e-3
 _UNSETTLED = 1e-4
+_PARTS = 8
+_ALLOWED = 0.99
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,14 @@ class Fitted:
     @property
     def parameters(self) -> dict[str, float]:
         return {name: float(values[0]) for name, values in self.curve.parameters.items()}
+
+    @property
+    def missed(self) -> list[float]:
+        """The beliefs' times at which it is outside their central 99%, as a stiff model or a large
+        trial can make it."""
+        levels = np.array([1 - _ALLOWED, 1 + _ALLOWED]) / 2
+        ranges = ((belief.time, *belief.quantiles(levels)) for belief in self.evidence.beliefs)
+        return [t for t, low, high in ranges if not low - 1e-3 <= self.survival(t) <= high + 1e-3]
 
     def survival(self, times: ArrayLike) -> Floats:
         return np.asarray(self.curve.survival(times)[0])
@@ -86,7 +96,7 @@ def _plain(likelihood: Likelihood) -> Fitted | NotFitted:
         Curves(family, likelihood.clock, point),
         float(top.values[best]) + likelihood.unit_term,
         Evidence(rough, ()),
-        Proposal.around(point, top.curvatures[[best]]),
+        _scattered(point, top.curvatures[[best]]),
     )
 
 
@@ -94,19 +104,23 @@ def _informed(likelihood: Likelihood, beliefs: tuple[Belief, ...]) -> Fitted | N
     family, evidence = likelihood.family, Evidence(likelihood.grouped, beliefs)
     found = search(evidence)
     if found is None:
-        when = "at all of their times at once" if len(beliefs) > 1 else "and still fit the patients"
-        return NotFitted(
-            family, f"No curve of this model can pass through what the experts allow {when}."
-        )
-    if reason := _at_limit(family, found.point) or _fault(family, held(evidence, found.point), 0):
+        when = " at all of their times" if len(beliefs) > 1 else ""
+        return NotFitted(family, f"This model cannot reach what the experts allow{when}.")
+    top, point = held(evidence, found.point), found.point[None]
+    if reason := _at_limit(family, found.point) or _fault(family, top, 0):
         return NotFitted(family, reason)
-    point = found.point[None]
     return Fitted(
         Curves(family, likelihood.clock, point),
         float(likelihood(point)[0]) + likelihood.unit_term,
         evidence,
-        found.proposal,
+        found.proposal.joined(_scattered(point, top.curvatures), 0.3),
     )
+
+
+def _scattered(point: Floats, curvature: Floats) -> Proposal:
+    """Several parts about a maximum, which can learn to follow a ridge that is skewed or bent."""
+    centres = Proposal.around(point, curvature).sample(_PARTS, np.random.default_rng(0))
+    return Proposal.around(np.r_[point, centres], curvature.repeat(_PARTS + 1, axis=0))
 
 
 def _at_limit(family: Family, point: Floats) -> str:

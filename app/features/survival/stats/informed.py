@@ -23,7 +23,7 @@ _EXPLORED = 6000
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """The best point, and a proposal that covers every peak."""
+    """The best point, and a proposal with a part near every peak."""
 
     point: Floats
     proposal: Proposal
@@ -31,10 +31,10 @@ class Found:
 
 def _risk(log_survival: Floats) -> Floats:
     """The log of the cumulative hazard, in which the models are nearly straight."""
-    return np.asarray(np.log(np.maximum(-log_survival, 1e-300)))
+    return np.asarray(np.log(np.clip(-log_survival, 1e-300, 1e300)))
 
 
-def pulled(
+def _pulled(
     evidence: Evidence, starts: Floats, targets: Floats, width: float, steps: int
 ) -> Summits:
     """Maxima of the likelihood, where a spring holds each start's risks near its `targets`."""
@@ -49,7 +49,7 @@ def pulled(
 def held(evidence: Evidence, point: Floats) -> Summits:
     """The likelihood's maximum among curves that agree with this one at the beliefs' times."""
     risks = _risk(evidence.log_survival(point[None]))
-    return pulled(evidence, point[None], risks, 0.01, 60)
+    return _pulled(evidence, point[None], risks, 0.01, 60)
 
 
 def _first_places(evidence: Evidence, rng: np.random.Generator) -> Proposal:
@@ -60,8 +60,8 @@ def _first_places(evidence: Evidence, rng: np.random.Generator) -> Proposal:
         levels = np.c_[levels, rng.permuted(levels, axis=1), rng.permuted(levels, axis=1)]
     shares = [belief.quantiles(row) for belief, row in zip(evidence.beliefs, levels, strict=True)]
     targets = _risk(np.log(shares).T)
-    loose = pulled(evidence, np.resize(starts, (len(targets), starts.shape[1])), targets, 0.2, 25)
-    tight = pulled(evidence, loose.points, targets, 0.02, 10)
+    loose = _pulled(evidence, np.resize(starts, (len(targets), starts.shape[1])), targets, 0.2, 25)
+    tight = _pulled(evidence, loose.points, targets, 0.02, 10)
     free = ascend(lambda points, _: evidence.likelihood(points), starts, evidence.limits, 25)
     return Proposal.around(
         np.r_[tight.points, free.points], np.r_[loose.curvatures, free.curvatures]
@@ -104,20 +104,30 @@ def _apart(evidence: Evidence, points: Floats, count: int) -> Floats:
     return np.array(chosen)
 
 
+def _near(known: Proposal, points: Floats) -> Proposal:
+    """A part at each point, shaped like the closest of those that are known."""
+    closest = np.linalg.norm(points[:, None] - known.centres, axis=2).argmin(axis=1)
+    return Proposal(np.full(len(points), 1 / len(points)), points, known.scales[closest])
+
+
 def search(evidence: Evidence) -> Found | None:
     """None if no curve of the family has a survival that every belief allows."""
     rng = np.random.default_rng(0)
     first = _first_places(evidence, rng)
-    peaks, values, scales = _climbed(evidence, first.centres, first.scales, 15, rng)
-    if values[0] < RULED_OUT / 2:
-        peaks, values, scales = _climbed(evidence, peaks, scales, 100, rng)
+    peaks, values, _ = _climbed(evidence, first.centres, first.scales, 15, rng)
+    for _attempt in range(4):
         if values[0] < RULED_OUT / 2:
-            return None
-    nearest = np.linalg.norm(peaks[:8, None] - first.centres, axis=2).argmin(axis=1)
-    about = Proposal(np.full(8, 1 / 8), peaks[:8], first.scales[nearest])
-    proposal = adapted(first.joined(about, 0.4), evidence.log_posterior, rng)
-    points = np.r_[peaks[:4], _apart(evidence, proposal.sample(_EXPLORED, rng), 20)]
-    nearest = np.linalg.norm(points[:, None] - first.centres, axis=2).argmin(axis=1)
-    points, _, scales = _climbed(evidence, points, first.scales[nearest] / 25, 20, rng)
-    points, _, scales = _climbed(evidence, points[:4], 4 * scales[:4], 60, rng)
-    return Found(points[0], proposal)
+            peaks, values, _ = _climbed(evidence, peaks, _near(first, peaks).scales, 40, rng)
+    if values[0] < RULED_OUT / 2:
+        return None
+    around = adapted(first.joined(_near(first, peaks[:8]), 0.4), evidence.log_posterior, rng)
+    # Steps at several times cut the ground into slivers, so the best place gets a closer look.
+    for closeness in (25, 400) if len(evidence.beliefs) > 1 else (25,):
+        points = np.r_[peaks[:4], _apart(evidence, around.sample(_EXPLORED, rng), 20)]
+        found, _, scales = _climbed(
+            evidence, points, _near(first, points).scales / closeness, 20, rng
+        )
+        peaks = _climbed(evidence, found[:4], 4 * scales[:4], 50, rng)[0]
+        best = _near(first, peaks[:1])
+        around = Proposal(best.shares, best.centres, best.scales / 25)
+    return Found(peaks[0], first.joined(_near(first, found[::3]), 0.5))

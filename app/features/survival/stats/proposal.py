@@ -10,7 +10,7 @@ from app.stats.distributions import Floats
 
 _DEGREES = 5
 _ROUND = 2000
-_LEAST_ROUNDS, _MOST_ROUNDS = 3, 10
+_LEAST_ROUNDS, _MOST_ROUNDS = 3, 16
 _GOOD_SHARE = 0.6
 _CLIPPED = 40
 
