@@ -49,4 +49,5 @@ def _shown(shown: ResultCard) -> Blocks:
             Column(head, numeric=not isinstance(cell, str))
             for head, cell in zip(shown.table.columns, rows[0], strict=True)
         ]
-        yield from table(shown.title if shown.figure else caption, heads, rows)
+        title = shown.title if shown.figure else caption
+        yield from table(f"{title}. {shown.table_note}" if shown.table_note else title, heads, rows)

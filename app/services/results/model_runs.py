@@ -25,7 +25,8 @@ from app.store.tables import Analysis, Study
 class ResultCard:
     """A card on the run's page, and a figure and a table in the report. `csv` names the outcome's
     table that is offered beside it, and `table` is what is printed. `findings` come first, a
-    paragraph each. On the page, a table with a title in `folded` stays shut until it is wanted."""
+    paragraph each. On the page, a table with a title in `folded` stays shut until it is wanted.
+    `table_note` explains the table, where the `caption` is about the figure."""
 
     title: str
     caption: str = ""
@@ -34,6 +35,7 @@ class ResultCard:
     csv: str = ""
     findings: Sequence[str] = ()
     folded: str = ""
+    table_note: str = ""
 
 
 def input_pools_card(outcome: Outcome) -> Iterator[ResultCard]:

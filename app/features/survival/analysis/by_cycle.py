@@ -43,6 +43,11 @@ def with_draws(run: StoredRun) -> dict[str, Row]:
     }
 
 
+def usual_draws(run: StoredRun) -> str:
+    """The key of the first arm's leading model."""
+    return f"1-{run.arms[0]['fit']}-{run.leading}"
+
+
 def cycles_table(run: StoredRun) -> Table:
     """Cycle 0 is the start. The chance is that of the event within a cycle, for someone who is free
     of it when that cycle begins."""

@@ -65,6 +65,16 @@ def _notes(trial: TrialData, arms: Sequence[ArmFits], known_until: float) -> Ite
         yield f"The general population's table ends at about {until}. No later time is checked."
 
 
+def _answer_notes(result: StudyResult, arms: Sequence[ArmFits]) -> Iterator[str]:
+    """Without those on other questions, or on weights that the result does not use."""
+    study, asked = result.scored_study, [e for arm in arms for e in arm.models.asked.values()]
+    yield from result.remarks_on(each.question.key for each in asked if each.missing)
+    keys, noted = {each.question.key for each in asked}, study.data.noted
+    for note in study.data.notes if study.scheme == "equal" else study.notes:
+        if note not in noted or not keys.isdisjoint(noted[note]):
+            yield note
+
+
 def _about(trial: TrialData, choices: RunChoices, by_rule: str, reference: ArmFits) -> Table:
     horizon, cycle = choices.lengths_in(trial.unit)
     about: dict[str, Cell] = {
@@ -119,13 +129,6 @@ def run_survival(job: Job, progress: Progress) -> Outcome:
     known = times[ceiling >= 0]
     notes = [*_notes(trial, arms, known[-1] if 0 < len(known) < len(times) else math.inf)]
     if result:
-        notes += pool_notes(job.data, pools)
-        notes += result.remarks_on(
-            each.question.key
-            for arm in arms
-            for each in arm.models.asked.values()
-            if each.missing and arm.models.results
-        )
-        notes += result.scored_study.notes
+        notes += [*pool_notes(job.data, pools), *_answer_notes(result, arms)]
     settings = list(_settings(job, choices, result))
     return Outcome({name: table for name, table in tables.items() if table.rows}, settings, notes)

@@ -94,6 +94,12 @@ class Line:
         return trace | {"name": plain(self.name, 34), "hovertemplate": _HOVER}
 
 
+def estimate_line(name: str, steps: Rows, *, banded: bool = False, in_legend: bool = True) -> Line:
+    """Thinner than any model's. Paper would otherwise tell it from them by marks, which a reader
+    would take for censored patients."""
+    return Line(name, steps, INK, 1.8, banded=banded, stepped=True, in_legend=in_legend)
+
+
 def population_line(rows: Rows) -> list[Line]:
     return [Line("General population", rows, MUTED, dash="dot")] if len(rows) > 1 else []
 
@@ -156,22 +162,27 @@ def survival_figure(
     drawn = [*(line.band() for line in lines if line.has_band), *map(Line.trace, lines), *bars]
     end = max(x for trace in drawn for x in trace["x"] if x is not None)
     ticks = list(range(0, 101, 20))
-    x = axis(unit.value.capitalize(), range=[-0.05 * end, 1.03 * end], showgrid=False)
+    x = axis(
+        unit.value.capitalize(), range=[-0.06 * end, 1.03 * end], showgrid=False, showline=True
+    )
     y = axis(
         _UPRIGHT[endpoint],
         range=[-11 if at_risk else -2, 102],
         tickvals=ticks,
         ticktext=[*map(str, ticks)],
+        showline=False,
     )
-    label = {"text": "At risk", "x": -0.04 * end, "y": 0, "xanchor": "left", "yanchor": "bottom"}
+    label = {"text": "At risk", "x": -0.05 * end, "y": 0, "xanchor": "left", "yanchor": "bottom"}
     label |= {"showarrow": False, "font": {"color": MUTED, "size": 12}}
 
     def made(digit: float, height: int) -> Figure:
         traces = [*drawn, _at_risk(at_risk, digit * end)] if at_risk else drawn
         traces = [trace | NO_EXPERTS for trace in traces]
         notes = [label] if at_risk else []
-        return figure(traces, x, y, height, showlegend=True, annotations=notes)
+        drawing = figure(traces, x, y, height, showlegend=True, annotations=notes)
+        drawing["layout"]["legend"] |= {"tracegroupgap": 0, "font": {"size": 12}}
+        return drawing
 
     # A phone's legend has a line for each name.
     named = sum("name" in trace for trace in drawn)
-    return made(_DIGIT, 320 + 19 * named) | {"wide": made(_WIDE_DIGIT, 440)}
+    return made(_DIGIT, 330 + 14 * named) | {"wide": made(_WIDE_DIGIT, 440)}

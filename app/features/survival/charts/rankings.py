@@ -68,10 +68,11 @@ def intervals_figure(
             "hovertemplate": "%{hovertext}<extra></extra>",
         }
         traces += [ends | shared, estimates | shared]
-    x = axis(title, showline=True)
-    if from_zero:
-        x |= {"zeroline": True, "zerolinecolor": INK, "rangemode": "tozero"}
-    return figure(traces, x, _rows_axis(labels, 12), 110 + 42 * len(labels), showlegend=True)
+    drawn = [x for trace in traces for x in trace["x"] if x is not None] + [0] * from_zero
+    margin = 0.05 * (max(drawn) - min(drawn)) or 1
+    x = axis(title, showline=True, range=[min(drawn) - margin, max(drawn) + margin])
+    x |= {"zeroline": from_zero, "zerolinecolor": INK}
+    return figure(traces, x, _rows_axis(labels, 12), 110 + 36 * len(labels), showlegend=True)
 
 
 def scores_figure(scored: Sequence[tuple[str, str, float]]) -> Figure:
@@ -88,9 +89,12 @@ def scores_figure(scored: Sequence[tuple[str, str, float]]) -> Figure:
                     "y": list(own),
                     "width": 0.7,
                     "marker": {"color": colour},
-                    "hovertemplate": "%{x:.2f}<extra></extra>",
+                    "text": [f"{score:.1f}" for score in own.values()],
+                    "textposition": "outside",
+                    "cliponaxis": False,
+                    "hoverinfo": "skip",
                 }
             )
-    x = axis("CRPS (points)", showline=True)
-    y = _rows_axis([name for name, _, _ in scored], 20)
-    return figure(traces, x, y, 130 + 30 * len(scored), showlegend=True, barmode="overlay")
+    x = axis("CRPS (points)", showline=True, range=[0, 1.3 * max(s for *_, s in scored) or 1])
+    y = _rows_axis([name for name, _, _ in scored], 18)
+    return figure(traces, x, y, 140 + 34 * len(scored), showlegend=True, barmode="overlay")

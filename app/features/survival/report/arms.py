@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from app.charts.figure import series_colour
 from app.domain.numbers import percent, readable
+from app.domain.quantity import NO_BREAK
 from app.domain.table import Cell, Table
 from app.features.survival.analysis.stored_run import Row, StoredRun
 from app.features.survival.charts.curves import Line, survival_figure
@@ -20,10 +21,7 @@ from app.features.survival.report.words import (
 from app.features.survival.stats.families import MODELS
 from app.services.results.model_runs import ResultCard
 
-EXPERTS_BARS = (
-    "The experts' dot is the median of the study's result, the thick bar its 50% range and the "
-    "thin bar its 90% range."
-)
+EXPERTS_BARS = "The experts' marks are the study's result: its median, and 50% and 90% ranges."
 _DISTANCE = (
     "The distance is the expected gap between a model's survival and the study's result, in "
     "percentage points, averaged over the times asked."
@@ -32,8 +30,9 @@ _DISTANCE = (
 
 def _range_at(run: StoredRun, arm: str, fit: str, time: float) -> str:
     found = [row["survival"] for row in run.rows("curves", arm=arm, fit=fit, time=time)]
-    ends = f"from {percent(min(found))} to {percent(max(found))}"
-    return f"At {when(time, run.unit)} the {fit} models give {ends}."
+    ends = (percent(end) if end >= 0.001 else "under 0.1%" for end in (min(found), max(found)))
+    span = " to ".join(dict.fromkeys(ends))
+    return f"For {arm} at {when(time, run.unit)}, the {fit} models give {span}."
 
 
 def _ranks(converged: list[Row], fit: str) -> str:
@@ -44,7 +43,8 @@ def _ranks(converged: list[Row], fit: str) -> str:
         return text
     near = min(converged, key=lambda row: row["distance"])
     name, gap = in_a_sentence(near["model"]), points(near["distance"])
-    return f"{text} The {name} is closest to the experts, at a distance of {gap}."
+    subject = "It is also" if name == best else f"The {name} is"
+    return f"{text} {subject} closest to the experts, at a distance of {gap}."
 
 
 def _result_cautions(run: StoredRun, arm: Row) -> Iterator[str]:
@@ -88,7 +88,7 @@ def _plain_findings(run: StoredRun, arm: Row, converged: list[Row]) -> Iterator[
     if results:
         median, ends = percent(results[-1]["q50"]), results[-1]
         said.append(
-            f"The study's result at {when(last, run.unit)} is {median} "
+            f"The study's result{'' if converged else f' at {when(last, run.unit)}'} is {median} "
             f"(90% range {percent_span(ends['q5'], ends['q95'])})."
         )
     yield " ".join([*said, *([_ranks(converged, "plain")] if converged else [])])
@@ -106,9 +106,8 @@ def _informed_findings(run: StoredRun, arm: Row, converged: list[Row]) -> Iterat
     text = f"They take the study's result at {times_in_words(used, run.unit)} as evidence."
     if len(used) > 1:
         text += (
-            " One panel judged these times, yet they are multiplied as if independent. That "
-            "overstates the experts' weight and narrows the intervals, so compare a run that takes "
-            "one time."
+            " These come from one panel, yet are multiplied as if independent, which overstates "
+            "the experts' weight. Compare a run that takes one time."
         )
     yield text
 
@@ -116,9 +115,9 @@ def _informed_findings(run: StoredRun, arm: Row, converged: list[Row]) -> Iterat
 def _ranking(converged: list[Row]) -> Table:
     rows: list[list[Cell]] = []
     for row in sorted(converged, key=lambda row: row["aic"]):
-        rows.append([MODELS[row["model"]].label, f"{row['aic']:.1f} ({row['aic_rank']})"])
+        rows.append([MODELS[row["model"]].label, f"{row['aic']:.1f}{NO_BREAK}({row['aic_rank']})"])
         if row["distance"] is not None:
-            rows[-1].append(f"{row['distance']:.1f} ({row['distance_rank']})")
+            rows[-1].append(f"{row['distance']:.1f}{NO_BREAK}({row['distance_rank']})")
     return Table(["Model", "AIC (rank)", "Distance (rank)"][: len(rows[0])], rows)
 
 
@@ -142,9 +141,9 @@ def _models_card(run: StoredRun, arm: Row, fit: str) -> ResultCard:
         caption.insert(0, f"The band is the {in_a_sentence(run.leading)} model's 95% interval.")
     if fit == "plain":
         caption.append(numbers_at_risk(risk, run.unit.value))
-    caption += [_DISTANCE] if bars else []
+    explained = ["Lower is better.", *([_DISTANCE] if bars else [])]
     if fit == "informed":
-        caption.append("This AIC counts the experts, so it cannot be compared with a plain one.")
+        explained.append("This AIC counts the experts, so it cannot be compared with a plain one.")
     findings = (_plain_findings if fit == "plain" else _informed_findings)(run, arm, converged)
     return ResultCard(
         f"{name}: {fit} models",
@@ -154,6 +153,7 @@ def _models_card(run: StoredRun, arm: Row, fit: str) -> ResultCard:
         "fits",
         [*filter(None, findings), *_model_cautions(run, fits)],
         folded="Ranked by AIC and by agreement with the experts" if bars else "Ranked by AIC",
+        table_note=" ".join(explained),
     )
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from app.charts.figure import ACCENT, INK, series_colour
+from app.charts.figure import ACCENT, series_colour
 from app.domain.numbers import percent, readable
 from app.domain.table import Cell, Table
 from app.features.survival.analysis.stored_run import Row, StoredRun
-from app.features.survival.charts.curves import Line, survival_figure
+from app.features.survival.charts.curves import Line, estimate_line, survival_figure
 from app.features.survival.charts.rankings import scores_figure
 from app.features.survival.report.arms import EXPERTS_BARS
 from app.features.survival.report.lines import CURVE, at_risk, experts
@@ -23,9 +23,8 @@ from app.services.results.model_runs import ResultCard
 _MOST_BARS = 30
 _CRPS = (
     "CRPS, the continuous ranked probability score, is in percentage points, and lower is better. "
-    "It rewards a range that is both narrow and right. The later estimate is taken as the truth, "
-    "though it has an error of its own, and a few times from one trial say little about anyone's "
-    "skill. None of this changes a weight."
+    "It rewards a range that is both narrow and right. The later estimate has an error of its own, "
+    "and a few times from one trial say little about anyone's skill."
 )
 
 
@@ -34,7 +33,8 @@ def _found_later(run: StoredRun, arm: str) -> Iterator[str]:
     for row in (row for row in estimates if row["at_risk"]):
         few = "only " * (row["at_risk"] < LEAST_AT_RISK)
         text = (
-            f"At {when(row['time'], run.unit)} the later estimate is {percent(row['survival'])} "
+            f"At {when(row['time'], run.unit)} the later estimate for {arm} is "
+            f"{percent(row['survival'])} "
             f"(95% interval {percent_span(row['lower'], row['upper'])}, with {few}"
             f"{readable(row['at_risk'])} at risk)."
         )
@@ -47,7 +47,7 @@ def _found_later(run: StoredRun, arm: str) -> Iterator[str]:
         times = times_in_words(beyond, run.unit)
         yield f"The follow-up does not reach {times}, so nothing is scored there."
     if not estimates:
-        yield "No time was asked about for this arm, so nothing is scored."
+        yield f"No time was asked about for {arm}, so nothing is scored."
 
 
 def later_card(run: StoredRun, arm: str) -> Iterator[ResultCard]:
@@ -60,7 +60,7 @@ def later_card(run: StoredRun, arm: str) -> Iterator[ResultCard]:
         if within := [row for row in rows if row[0] <= end]:
             dash = "dash" if fit == "plain" else "solid"
             lines.append(Line(f"{fit.capitalize()} {model}", within, colour, 3, dash))
-    lines.append(Line("Later Kaplan-Meier", later, INK, banded=True, stepped=True))
+    lines.append(estimate_line("Later Kaplan-Meier", later, banded=True))
     bars = experts(run, arm)
     yield ResultCard(
         f"{arm}: later follow-up",
@@ -76,7 +76,8 @@ def _verdict(run: StoredRun, complete: list[Row], count: int) -> str:
         return (row["crps"] for row in complete if (row["kind"], row["model"]) == (kind, model))
 
     model, over = in_a_sentence(run.leading), f"{count} later estimate{'s' * (count > 1)}"
-    said = [f"Over {over}, the best score is {points(complete[0]['crps'])}: {complete[0]['name']}."]
+    best = complete[0]
+    said = [f"Over {over}, the best score is {points(best['crps'])}, by “{best['name']}”."]
     said += [f"The study's result scores {crps:.1f}." for crps in score("result", None)]
     for fit in ("informed", "plain"):
         said += [f"The {fit} {model} model scores {crps:.1f}." for crps in score(fit, run.leading)]

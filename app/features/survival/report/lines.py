@@ -1,15 +1,15 @@
 """A stored run's curves, as the lines of its pictures."""
 
-from app.charts.figure import INK, Trace
+from app.charts.figure import Trace
 from app.features.survival.analysis.stored_run import StoredRun
-from app.features.survival.charts.curves import Line, population_line, result_bars
+from app.features.survival.charts.curves import Line, estimate_line, population_line, result_bars
 
 CURVE = "time survival lower upper"
 
 
-def trial_line(run: StoredRun, arm: str, *, banded: bool = False, in_legend: bool = True) -> Line:
+def trial_line(run: StoredRun, arm: str, *, in_legend: bool = True) -> Line:
     rows = run.values("kaplan-meier", CURVE, arm=arm, follow_up="trial")
-    return Line("Kaplan-Meier", rows, INK, banded=banded, stepped=True, in_legend=in_legend)
+    return estimate_line("Kaplan-Meier", rows, in_legend=in_legend)
 
 
 def population(run: StoredRun) -> list[Line]:

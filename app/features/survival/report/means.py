@@ -45,7 +45,10 @@ def _answer(run: StoredRun) -> Iterator[str]:
     for arm in _compared(run):
         fit, where = _last_fit(run, arm), {"arm": arm, "model": run.leading}
         if row := run.row("differences", fit=fit, **where):
-            text = f"{_difference(run, arm)}: {_estimate(run, row)}, by the {fit} {model} model."
+            text = (
+                f"The difference, {_difference(run, arm)}, is {_estimate(run, row)} by the {fit} "
+                f"{model} model."
+            )
             if fit == "informed" and (alone := run.row("differences", fit="plain", **where)):
                 text += f" Without the experts it is {with_interval(alone, horizon)}."
             yield text
@@ -54,7 +57,7 @@ def _answer(run: StoredRun) -> Iterator[str]:
         if not (row := run.row("restricted-means", arm=arm, fit=fit, model=run.leading)):
             yield f"{arm} has no estimate, because its {fit} {model} model did not converge."
         elif len(run.arms) == 1:
-            yield f"It is {_estimate(run, row)}, by the {fit} {model} model."
+            yield f"Restricted mean survival is {_estimate(run, row)} by the {fit} {model} model."
 
 
 def _basis(run: StoredRun) -> Iterator[str]:
@@ -73,6 +76,8 @@ def _basis(run: StoredRun) -> Iterator[str]:
         yield f"The {model} model leads because it has {rule}."
     else:
         yield f"The analyst chose the {model} model. The {in_a_sentence(by_rule)} has {rule}."
+    if any(len(run.rows("results", arm=arm["arm"], informs="yes")) > 1 for arm in run.arms):
+        yield "Several times from one panel count as independent, so intervals may be too narrow."
     above = [
         arm["arm"]
         for arm in run.arms
@@ -114,13 +119,16 @@ def answer_card(run: StoredRun) -> ResultCard:
     )
 
 
-def _spread_card(run: StoredRun, table: str, arm: str, title: str, caption: str) -> ResultCard:
+def _spread_card(
+    run: StoredRun, table: str, arm: str, subject: str, title: str, caption: str
+) -> ResultCard:
     horizon, unit = run.about["horizon"], run.unit.value
     fits = {fit: rows for fit in run.fits if (rows := run.rows(table, arm=arm, fit=fit))}
     said = []
     for fit, rows in fits.items():
         ends = [length(end(row["estimate"] for row in rows), horizon) for end in (min, max)]
-        said.append(f"The {fit} models give from {ends[0]} to {ends[1]} {unit}.")
+        start = "The" if said else f"For {subject}, the"
+        said.append(f"{start} {fit} models give {' to '.join(dict.fromkeys(ends))} {unit}.")
     drawn = {
         fit: {MODELS[r["model"]].label: (r["estimate"], r["lower"], r["upper"]) for r in rows}
         for fit, rows in fits.items()
@@ -140,7 +148,7 @@ def _spread_card(run: StoredRun, table: str, arm: str, title: str, caption: str)
         else None,
         Table(["Model", *(f"{fit.capitalize()} ({unit})" for fit in fits)], listed),
         table,
-        [" ".join(said) or "No model converged in both arms."],
+        [" ".join(said) or f"For {subject}, there is no estimate: the models did not converge."],
         folded="The numbers",
     )
 
@@ -149,8 +157,9 @@ def difference_cards(run: StoredRun) -> Iterator[ResultCard]:
     for arm in _compared(run):
         title = f"{_difference(run, arm)}, by each model"
         caption = f"This is the difference in restricted mean survival. {_DRAWN_APART}"
-        yield _spread_card(run, "differences", arm, title, caption)
+        yield _spread_card(run, "differences", arm, _difference(run, arm), title, caption)
 
 
 def arm_means_card(run: StoredRun, arm: str) -> ResultCard:
-    return _spread_card(run, "restricted-means", arm, f"{arm}: restricted mean, by each model", "")
+    subject, title = f"the restricted mean of {arm}", f"{arm}: restricted mean, by each model"
+    return _spread_card(run, "restricted-means", arm, subject, title, "")

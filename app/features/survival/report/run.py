@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from app.analysis.jobs import Outcome
 from app.domain.analyses import AnalysisKind
-from app.features.survival.analysis.by_cycle import with_draws
+from app.features.survival.analysis.by_cycle import usual_draws, with_draws
 from app.features.survival.analysis.run import run_survival
 from app.features.survival.analysis.stored_run import StoredRun
 from app.features.survival.report.arms import arm_cards
@@ -36,7 +36,7 @@ def draws_offered(outcome: Outcome) -> tuple[dict[str, str], str]:
         key: f"{fit['arm']}: {fit['fit']} {in_a_sentence(fit['model'])}"
         for key, fit in with_draws(run).items()
     }
-    return words, f"1-{run.arms[0]['fit']}-{run.leading}"
+    return words, usual_draws(run)
 
 
 SURVIVAL = RunKind(

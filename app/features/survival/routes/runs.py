@@ -10,7 +10,7 @@ from app.domain.errors import NotFound, Refused
 from app.domain.progress_bar import stage
 from app.domain.table import Table
 from app.features.survival import store
-from app.features.survival.analysis.by_cycle import cycle_draws_table, cycles_table, with_draws
+from app.features.survival.analysis.by_cycle import cycle_draws_table, cycles_table, usual_draws, with_draws
 from app.features.survival.analysis.stored_run import StoredRun
 from app.features.survival.report.run import SURVIVAL
 from app.features.survival.report.words import when
@@ -93,7 +93,7 @@ def cycles(db: DbHandle, staff: Member, analysis: Stored) -> Response:
 )
 def cycle_draws(db: DbHandle, staff: Member, analysis: Stored, model: str = "") -> Response:
     finished = _finished(db, staff, analysis)
-    if not (fit := with_draws(finished).get(model)):
+    if not (fit := with_draws(finished).get(model or usual_draws(finished))):
         raise NotFound("This run has no draws of that model. Choose one on the run's page.")
     name = f"{fit['arm']} {fit['fit']} {fit['model']} draws"
     return _file(db, staff, analysis, cycle_draws_table(finished, fit), name)
