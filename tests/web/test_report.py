@@ -174,6 +174,6 @@ def test_a_large_study_says_what_it_leaves_to_the_files(owner, undrawn, monkeypa
         monkeypatch.setattr(module, "MAX_REPORT_ANSWERS", 10)
     monkeypatch.setattr(blocks, "MAX_REPORT_ROWS", 4)
     text = text_of(Study(owner, url=owner.post("/studies/example").url).get("/report.html"))
-    assert "those to 2 of the 20 answered questions" in text
+    assert "those to 2 of the 24 answered questions" in text
     assert "the answers (5) are in every-round.csv" in text
     assert "the first 4 of 5 rows. All are in scores.csv" in text

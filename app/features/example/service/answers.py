@@ -1,6 +1,6 @@
 """Storing what the invented panel said."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from app.domain.answers import read_statement
 from app.domain.forms import Fields
@@ -8,6 +8,14 @@ from app.domain.prompt import Prompt
 from app.store.engine import Db
 from app.store.sessions import latest_rounds
 from app.store.tables import Answer, Expert, Question, Session
+
+
+def typed_quantiles(panels: Iterable[Sequence[Sequence[int]]]) -> list[list[dict[str, str]]]:
+    """From each expert's values for each question, what they would enter."""
+    return [
+        [{f"q{index}": str(value) for index, value in enumerate(values)} for values in panel]
+        for panel in panels
+    ]
 
 
 def add_answers(

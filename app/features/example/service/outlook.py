@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from app.domain.questions import read_spec
 from app.domain.sets import Relation, SetRule
-from app.features.example.service.answers import add_answers
+from app.features.example.service.answers import add_answers, typed_quantiles
 from app.services.questions.conditions import put_conditions
 from app.services.questions.questions import insert_questions
 from app.services.questions.sections import put_in_section
@@ -45,10 +45,7 @@ def add_outlook(db: Db, study: Study, session: Session, experts: Sequence[Expert
         for years in _IN_PLACE
     ]
     forms += [{"key": k, "title": t, "text": text, "method": "event"} for k, t, text, _ in _EVENTS]
-    given = [
-        [{f"q{index}": str(value) for index, value in enumerate(values)} for values in panel]
-        for panel in _IN_PLACE.values()
-    ]
+    given = typed_quantiles(_IN_PLACE.values())
     given += [[{"chance": str(chance)} for chance in chances] for *_, chances in _EVENTS]
     specs = [read_spec(form) for form in forms]
     *in_place, funded, with_it, without = questions = insert_questions(db, study, specs)

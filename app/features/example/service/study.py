@@ -18,6 +18,7 @@ from app.domain.steps import Steps
 from app.features.example.service.definition import same_day_definition
 from app.features.example.service.dependence import add_dependence
 from app.features.example.service.outlook import add_outlook
+from app.features.example.service.trial import add_invented_trial
 from app.services.panel.experts import insert_experts
 from app.services.questions.questions import insert_questions
 from app.services.sessions.sessions import insert_session
@@ -133,6 +134,7 @@ def create_example(db: Db, key: bytes, account: Account) -> Session:
     add_dependence(db, staff, session, experts)
     add_outlook(db, study, session, experts)
     db.commit()
+    add_invented_trial(db, staff, session, experts)
     return session
 
 
