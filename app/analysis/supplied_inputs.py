@@ -18,6 +18,7 @@ SOURCES = "sources"
 Names = tuple[str, ...]
 # One function's, by keys that outlast a change of name.
 Sources = Mapping[str, Json]
+# As `StudyResult.of`.
 ResultOf = Callable[[str], QuestionResult]
 
 
@@ -30,10 +31,10 @@ class InputCall:
 
 @dataclass(frozen=True)
 class SuppliedInput:
-    """What a call means. It is drawn from the pools of `questions`, and says the same thing as
-    the questions that it `overlaps`. `basis` is all else that its draws rest on, apart from the
-    call's numbers. So that no rename outdates a run, `basis` holds no name that can change, and
-    `questions` gives each key a name that lasts."""
+    """What a call means. If it `needs_panel`, it is drawn from the pools of `questions`. It says
+    the same thing as the questions that it `overlaps`. `basis` is all else that its draws rest on,
+    apart from the call's numbers. So that no rename outdates a run, `basis` holds no name that can
+    change, and `questions` gives each key a name that lasts."""
 
     description: str
     needs_panel: bool

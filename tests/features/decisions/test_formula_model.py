@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from app.domain.errors import Refused
 from app.features.decisions.analysis.formula_draws import RandomStreams, simulate
-from app.features.decisions.rules.expressions import Elicited, key_replaced, parse
+from app.features.decisions.rules.expressions import Elicited, key_replaced, names_replaced, parse
 from app.features.decisions.rules.formula_model import Supply, read_formulas
 from tests.features.decisions.steps import MODEL
 
@@ -102,3 +102,12 @@ def test_a_formula_can_name_any_key(key):
 
 def test_a_word_processors_dash_still_finds_its_key():
     assert parse("elicited(“a–b”)", ["a-b"]) == Elicited(("a-b",))
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.tuples(*[st.text("a #,()=\"'“”‘’–\\", max_size=6)] * 2))
+def test_any_names_in_a_supplied_call_are_read_back_and_are_no_questions(names):
+    line = names_replaced("f('a', “b”, n = 1)  # f('a')", lambda _: names)
+    assert line.endswith(", n = 1)  # f('a')")
+    assert parse(line, usages={"f": ""}).names == names
+    assert key_replaced(line, names[0], "new", names) == line

@@ -28,7 +28,7 @@ from app.analysis.scoring_settings import listed
 from app.analysis.settings import chosen_pool
 from app.analysis.supplied_inputs import SOURCES, InputFunction
 from app.domain.analyses import SCHEME_LABELS
-from app.domain.errors import Refused
+from app.domain.errors import NotFound, Refused
 from app.domain.limits import MAX_KEPT_VALUES
 from app.domain.methods import METHODS
 from app.domain.methods.event import EVENT
@@ -247,6 +247,8 @@ def _source(scored_study: ScoredStudy, keys: Sequence[str], choice: InputChoice)
 
 def _result(scored_study: ScoredStudy, choice: InputChoice, key: str) -> QuestionResult:
     """Likewise for a question behind a supplied input."""
+    if key not in scored_study.data.places:
+        raise NotFound("There is no such question in these results.")
     by_method = choice.method and choice.method in methods_used(scored_study, key)
     return input_result(scored_study, key, choice if by_method else replace(choice, method=""))
 

@@ -7,7 +7,7 @@ from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.limits import MAX_OPTIONS, MAX_PEOPLE, MAX_TEXT, MAX_TRAITS
 from app.domain.numbers import Ambiguous, exact, has_percent, parse_amount, parse_number, rounded
-from app.features.decisions.rules.expressions import suggestion
+from app.domain.suggestion import suggestion
 
 BASELINE = "Baseline"
 

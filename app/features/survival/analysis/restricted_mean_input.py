@@ -35,6 +35,10 @@ from app.features.survival.stats.likelihood import time_for_events_at_zero
 MOST_DISCOUNT = 0.2
 
 _USAGE = 'rmst("trial", "arm", "informed weibull", years = 20)'
+_BEYOND = (
+    "A horizon lies beyond the last time that informs its survival model. From there on, survival "
+    "rests on that model's shape alone."
+)
 _MODEL_NAMES = {key.replace("_", " "): key for key in MODELS}
 _MEANS = {
     Endpoint.DEATH: "Mean years of life",
@@ -264,6 +268,8 @@ class RestrictedMeanInput(InputFunction):
             if wanted.informed and result_of:
                 pools += models.results.values()
                 notes.append(_informed_note(wanted, models))
+                if wanted.years * year > max(models.results) * (1 + 1e-9):
+                    notes.append(_BEYOND)
             if time_for_events_at_zero(models.arm.patients) is not None:
                 notes.append(f"Events at time 0 of {wanted.whose} are put half way to the next.")
         return SuppliedDraws(values, pools, [*dict.fromkeys(notes)])
