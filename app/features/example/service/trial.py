@@ -46,7 +46,9 @@ def _population() -> PopulationJson:
 
 def _follow_up() -> tuple[dict[str, Patients], dict[str, Patients]]:
     """Each arm at the trial's end, and the same patients nine years later."""
-    rng, first, later = np.random.default_rng(1), {}, {}
+    rng = np.random.default_rng(1)
+    first: dict[str, Patients] = {}
+    later: dict[str, Patients] = {}
     for arm, rate in _RATES.items():
         of_age = np.log1p(rng.exponential(size=_PATIENTS) * _AGEING / _HAZARD) / _AGEING
         of_fracture = (rng.exponential(size=_PATIENTS) / rate) ** (1 / _FADING)

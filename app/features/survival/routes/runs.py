@@ -10,7 +10,12 @@ from app.domain.errors import NotFound, Refused
 from app.domain.progress_bar import stage
 from app.domain.table import Table
 from app.features.survival import store
-from app.features.survival.analysis.by_cycle import cycle_draws_table, cycles_table, usual_draws, with_draws
+from app.features.survival.analysis.by_cycle import (
+    cycle_draws_table,
+    cycles_table,
+    usual_draws,
+    with_draws,
+)
 from app.features.survival.analysis.stored_run import StoredRun
 from app.features.survival.report.run import SURVIVAL
 from app.features.survival.report.words import when
