@@ -24,13 +24,13 @@ _PROSE = {
     *("answers.rationale", "attestations.text", "comments.text", "consensuses.rationale"),
     *("corrections.original", "corrections.text", "evidence.file_name", "evidence.text"),
     *("evidence.title", "notes.text", "sign_offs.reason", "studies.description"),
-    *("analyses.name", "studies.report_notes"),
+    *("analyses.name", "studies.report_notes", "trials.reading"),
 }
 _PROSE_ENTRY = re.compile(r"rationale|reason|words|welcome|(trigger|cause|path)\d*")
 # An alias beside a post, an interest, a paper or a model's name would tell who the alias is.
 _WITHOUT_ALIAS = (
     *("analyses.name", "attestations.text", "background_answers.", "evidence."),
-    "studies.description",
+    *("studies.description", "trials.reading"),
 )
 # Other people, who may have the same name.
 _PEOPLE = {

@@ -5,8 +5,12 @@ import re
 
 import numpy as np
 
-from tests.cast import text_of
+from app.services.questions.questions import spec_of
+from app.store import studies
+from app.store.sets import sets_with_questions
+from tests.cast import JSON, find, text_of
 from tests.forms import form_with
+from tests.together import set_entries
 
 
 def invented_table(hazards=None, until=2.0, count=120, scale=1.0):
@@ -71,3 +75,23 @@ class Trial:
 
     def add_population(self, table=b"years,survival\n0,1\n5,0.9\n10,0.78\n30,0.2", **entries):
         return upload(self.study, f"{self.path}/population", table, "population.csv", **entries)
+
+
+def stored_specs(db, study):
+    """The study's questions by their keys, in the order of the list."""
+    db.rollback(), db.expire_all()
+    return {question.key: spec_of(question) for question in studies.questions(db, int(study.id))}
+
+
+def stored_sets(db, study):
+    """By its name, each set's relation and its questions' keys."""
+    db.rollback(), db.expire_all()
+    found = sets_with_questions(db, int(study.id)).items()
+    return {s.name: (s.relation.value, *(q.key for q in members)) for s, members in found}
+
+
+def answer_set(expert, *ranges):
+    page = expert.page()
+    url = find(r'data-answer="([^"]+)"', page)
+    reply = expert.client.post(f"{url}/answer", data=set_entries(page, *ranges), headers=JSON)
+    assert reply.status_code == 200, reply.text

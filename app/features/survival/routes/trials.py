@@ -7,10 +7,13 @@ from fastapi import APIRouter, Request, Response
 
 from app.domain.errors import Invalid, NotFound, Refused
 from app.domain.forms import Entries, Fields
+from app.domain.rounds import SessionKind
 from app.features.survival import store
+from app.features.survival.charts.backdrop import ArmBackdrop
 from app.features.survival.rules.times import read_time, read_times
 from app.features.survival.rules.trial_fields import read_unit, read_way, way_entries
 from app.features.survival.service import asking, corrections, tables
+from app.features.survival.service.shown import shown_arm
 from app.features.survival.service.trial_view import (
     ArmView,
     arm_views,
@@ -19,7 +22,7 @@ from app.features.survival.service.trial_view import (
 )
 from app.features.survival.service.trials import delete_trial, runs_of, trial_in
 from app.services.changes import Staff
-from app.services.questions.questions import delete_questions, spec_of, uses_of
+from app.services.questions.questions import delete_questions, running_sessions, spec_of, uses_of
 from app.services.stale_forms import theirs_of
 from app.store.engine import Db
 from app.store.tables import Trial
@@ -42,6 +45,10 @@ def _context(db: Db, staff: Staff, trial: Trial) -> dict[str, Any]:
     return {
         "trial": trial,
         "arms": views,
+        "pictures": {
+            view.arm.id: [ArmBackdrop(shown_arm(db, view.arm, scenario=s)) for s in (False, True)]
+            for view in views
+        },
         "file_unit": views[0].arm.patients["unit"],
         "population_end": population_end(trial),
         "stored_runs": len(runs_of(db, trial)),
@@ -101,11 +108,12 @@ def correct(
     request: Request, db: DbHandle, staff: Facilitator, trial_id: int, entries: Posted
 ) -> Response:
     try:
-        outdated = corrections.correct_trial(db, staff, trial_id, entries)
+        remarks = corrections.correct_trial(db, staff, trial_id, entries)
     except Refused as refusal:
         return _again(request, db, staff, trial_id, entries, refusal, "trial")
-    notice = f"The trial is saved. {corrections.ALREADY_ANSWERED if outdated else ''}"
-    return redirect(request, trial_url(staff, trial_id), notice.strip())
+    return redirect(
+        request, trial_url(staff, trial_id), " ".join(["The trial is saved.", *remarks])
+    )
 
 
 @for_facilitators.post("/{trial_id:id}/times")
@@ -127,6 +135,8 @@ def ask(
     except Refused as refusal:
         return _again(request, db, staff, trial_id, entries, refusal, "times")
     notice = f"Added {plural(len(added), 'question')}, listed beneath the curves."
+    if any(s.kind is not SessionKind.SELF_PACED for s in running_sessions(db, staff.study)):
+        notice += " They are on the running session's agenda, and open if their set is."
     return redirect(request, trial_url(staff, trial_id), notice)
 
 

@@ -46,24 +46,18 @@ class _Upload(Generic[File]):
     save: Callable[[File], str]
 
 
-def _digest(*parts: object) -> str:
-    return sha256(repr(parts).encode()).hexdigest()[:20]
-
-
 def _take(request: Request, sent: Files, fields: Fields, upload: _Upload[File]) -> Response:
     entries, choices = sent.entries, tuple[Choice, ...]()
-    of_file = _digest([sha256(content).digest() for _, content in sent.files])
-    shown = {"form": upload.form, "of_file": of_file}
+    shown = {"form": upload.form}
     try:
         if len(sent.files) != 1:
             fields.missing["files"] = "Choose one file."
             fields.finish()
-        # What was answered about another file says nothing of this one.
-        file = upload.read(entries if entries.get("of_file", of_file) == of_file else {})
+        file = upload.read(entries)
         choices = file.choices
         fields.finish()
         cautions = [*upload.foresee(file)]
-        seen = _digest(of_file, choices, file.description, cautions)
+        seen = sha256(repr((choices, file.description, cautions)).encode()).hexdigest()
         if entries.get("confirm") and entries.get("seen", seen) == seen:
             return leave_upload(request, upload.save(file), upload.done)
         shown |= {"seen": seen, "button": upload.button}
@@ -91,9 +85,9 @@ def _patient_reader(sent: Files, fields: Fields) -> tuple[TimeUnit, Callable[...
             return file
         try:
             file.check_unit(unit)
-            longest = longest_in_words(max(arm.times[-1] for arm in file.arms.values()), unit)
         except Refused as reason:
             raise Unsettled(str(reason), file.choices) from None
+        longest = longest_in_words(max(float(arm.times[-1]) for arm in file.arms.values()), unit)
         return replace(file, description=(*file.description, longest))
 
     return unit, read

@@ -5,7 +5,7 @@ import re
 from app.domain.column_values import TimeUnit
 from app.domain.errors import Refused
 from app.domain.limits import MAX_HORIZON_YEARS
-from app.domain.numbers import as_typed, parse_amount, readings
+from app.domain.numbers import parse_amount
 from app.features.survival.rules.units import factor, time_in_words
 
 _UNIT_WORDS = {
@@ -49,37 +49,34 @@ def read_time(text: str, unit: TimeUnit) -> float:
 
 def read_times(text: str, unit: TimeUnit) -> list[float]:
     """From the earliest. Spaces or bare commas part them only if nothing else does."""
-    text = re.sub(r",?\s+(?:and|&)\s+", ", ", _without_unit(text[:500], unit)).strip(" ;,\n")
-    if _reads_two_ways(text):
-        first, second = text.split(",")
-        raise Refused(
-            f"“{text}” could be one time or two. Type {first}.{second} for one, "
-            f"or {first}; {second} for two."
-        )
-    marks = [] if readings(text) and unit is TimeUnit.DAYS else [r"\s*;\s*|,\s+", r"\s+", ","]
-    splits = (re.split(mark, text) for mark in marks)
-    parts = next((parts for parts in splits if len(parts) > 1), [text])
-    times = [as_shown(read_time(part, unit)) for part in parts if part]
-    if not times:
-        raise Refused("Enter the times, such as 5, 10.")
-    if "," in "".join(parts) and any(map(_reads_two_ways, parts)):
-        doubtful = next(filter(_reads_two_ways, parts))
-        one = as_typed(parse_amount(doubtful.replace(",", ".")))
-        raise Refused(f"“{doubtful}” could be one time or two. For one, type {one}.")
-    return sorted(set(times))
+    text = re.sub(r",?\s+(?:and|&)\s+", ", ", _without_unit(text[:500], unit)).strip(" ;,")
+    if re.search(r";|,\s", text):
+        parts = re.split(r"\s*;\s*|,\s+", text)
+    elif re.fullmatch(r"\d\d?\s\d{3}", text) and unit is TimeUnit.DAYS:
+        parts = [text]
+    else:
+        parts = text.split(",") if text.count(",") > 1 and " " not in text else text.split()
+    # Whoever parts times with semicolons has kept the comma for decimals.
+    for part in () if ";" in text else parts:
+        _refuse_two_readings(part)
+    if times := sorted({as_shown(read_time(part, unit)) for part in parts if part}):
+        return times
+    raise Refused("Enter the times, such as 5, 10.")
 
 
-def _reads_two_ways(text: str) -> bool:
-    """As "5,10" does. In "7,5" the second would be the earlier, so that is a decimal comma."""
+def _refuse_two_readings(text: str) -> None:
+    """Such as "5,10". In "7,5" the second would be the earlier, so that is a decimal comma."""
     found = re.fullmatch(r"(\d+),([1-9]\d*)", text)
-    return found is not None and 0 < int(found[1]) < int(found[2])
+    if found and 0 < int(found[1]) < int(found[2]):
+        first, second = found.groups()
+        one = first + second if len(second) == 3 else f"{first}.{second}"
+        raise Refused(
+            f"“{text}” could be one time or two. Type {one} for one, or {first}; {second} for two."
+        )
 
 
 def longest_in_words(time: float, unit: TimeUnit) -> str:
     """With the time in years too, by which a wrong unit shows."""
     years = converted(time, unit, TimeUnit.YEARS)
     own, other = time_in_words(as_shown(time), unit), time_in_words(as_shown(years), TimeUnit.YEARS)
-    said = f"The longest follow-up is {own if own == other else f'{own}, or {other}'}."
-    if years > MAX_HORIZON_YEARS:
-        raise Refused(f"{said} That is more than {MAX_HORIZON_YEARS} years, so check the unit.")
-    return said
+    return f"The longest follow-up is {own if own == other else f'{own}, or {other}'}."

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from app.domain.column_values import Endpoint, TimeUnit
+from app.domain.numbers import exact
 from app.domain.prompt import Prompt
 from app.domain.proportion import Proportion
 from app.domain.translation import N_, gettext, in_english
@@ -75,13 +76,16 @@ class Subject:
         return _TITLES[self.endpoint] % {"group": self.arm or self.trial, "time": self.when}
 
     @property
-    def key(self) -> str:
-        """A name that a formula can use, such as Placebo_5y."""
+    def stem(self) -> str:
         plain = unicodedata.normalize("NFKD", self.arm or self.trial)
         words = re.findall(r"[A-Za-z0-9]+", re.sub(r"[\u0300-\u036f]", "", plain))
         name = "_".join(words if words and words[0][0].isalpha() else ["arm", *words])
-        time = f"{as_shown(self.time):g}".replace(".", "p")
-        return f"{name[:24].rstrip('_')}_{time}{self.unit[0]}"
+        return name[:24].rstrip("_")
+
+    @property
+    def key(self) -> str:
+        """A name that a formula can use, such as Placebo_5y."""
+        return f"{self.stem}_{exact(as_shown(self.time)).replace('.', 'p')}{self.unit[0]}"
 
 
 def group_name(trial: str, arm: str) -> str:

@@ -4,18 +4,23 @@ It is an ordinary set, so a facilitator can rename, reorder or dissolve it.
 """
 
 import re
+from collections.abc import Mapping
 from itertools import chain, count
 
 from app.domain.log_kinds import Logged
 from app.domain.quantity import Role
+from app.domain.rounds import Move, RoundState
 from app.domain.sets import Relation, SetRule
 from app.features.survival import store
 from app.features.survival.rules.usual_texts import group_name
 from app.services.changes import Staff, log
 from app.services.questions.order import renumber
 from app.services.questions.sets import put_set, set_called, take_out_of_sets
+from app.services.sessions.rounds import advance
+from app.services.sessions.sessions import apply_move
+from app.services.sessions.set_rule import rounds_with
 from app.services.stale_forms import outdate
-from app.store import studies
+from app.store import sessions, studies
 from app.store.engine import Db
 from app.store.sets import sets_with_questions
 from app.store.tables import Arm, Question, QuestionSet, Study
@@ -36,10 +41,10 @@ def set_of(db: Db, arm: Arm) -> tuple[QuestionSet, list[Question]] | None:
     return max(found, key=lambda pair: ids.count(pair[0].id), default=None)
 
 
-def _free_name(db: Db, study: Study, arm: Arm, own: QuestionSet | None = None) -> str:
+def _free_name(db: Db, study: Study, arm: Arm) -> str:
     wanted = group_name(arm.trial.name, arm.name)
     names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
-    return next(name for name in names if set_called(db, study, name) in (None, own))
+    return next(name for name in names if set_called(db, study, name) is None)
 
 
 def _put(
@@ -71,6 +76,37 @@ def slot_in(db: Db, staff: Staff, arm: Arm, new: Question) -> None:
         _put(db, staff, arm, old, old.rule, [q for q in listed if q is new or q in members])
     elif not old and len(ordered) == 2:
         _put(db, staff, arm, None, _FALLING, ordered)
+    _open_with_its_set(db, staff, new)
+
+
+def _open_with_its_set(db: Db, staff: Staff, new: Question) -> None:
+    """Otherwise it would be asked alone, and a step behind the others from then on."""
+    for round_ in sessions.running_rounds(db, new):
+        others_open = any(each.state is RoundState.OPEN for each in rounds_with(db, round_))
+        if round_.state is RoundState.WAITING and others_open:
+            apply_move(db, staff.study, staff.account.name, round_.session, round_, Move.OPEN)
+            advance(db, staff.study, round_.session)
+
+
+def leave_set(db: Db, staff: Staff, question: Question) -> bool:
+    """Whether it was in one. The parts of a total stay together."""
+    for old, members in sets_with_questions(db, question.study_id).items():
+        if question in members and old.total is None:
+            keys = [member.key for member in members if member is not question]
+            if len(keys) > 1:
+                log(
+                    db,
+                    staff,
+                    Logged.SET_CHANGED,
+                    name=old.name,
+                    keys=keys,
+                    detail=old.relation.value,
+                )
+            else:
+                log(db, staff, Logged.SET_DISSOLVED, name=old.name)
+            take_out_of_sets(db, staff.study, [question])
+            return True
+    return False
 
 
 def set_problem(db: Db, arm: Arm) -> str:
@@ -104,13 +140,14 @@ def restore_set(db: Db, staff: Staff, arm: Arm) -> None:
         _put(db, staff, arm, old, _FALLING, ordered)
 
 
-def follow_name(db: Db, staff: Staff, arm: Arm, was: str) -> None:
-    """If the set is still called as we called it."""
-    old, members = set_of(db, arm) or (None, [])
-    if old and re.fullmatch(rf"{re.escape(was)}( \(\d+\))?", old.name):
-        name = _free_name(db, staff.study, arm, old)
-        if name != old.name:
-            old.name = name
-            outdate(db, staff.study, f"set {old.id}")
-            keys = [member.key for member in members]
-            log(db, staff, Logged.SET_CHANGED, name=name, keys=keys, detail=old.relation.value)
+def follow_names(db: Db, staff: Staff, before: Mapping[Arm, str]) -> None:
+    """Sets that are still called as we called them `before`. Two arms may have swapped names."""
+    following = {}
+    for arm, was in before.items():
+        found, changed = set_of(db, arm), was != group_name(arm.trial.name, arm.name)
+        if changed and found and re.fullmatch(rf"{re.escape(was)}( \(\d+\))?", found[0].name):
+            following[arm], found[0].name = found, f" {found[0].id}"
+    for arm, (old, members) in following.items():
+        old.name, keys = _free_name(db, staff.study, arm), [member.key for member in members]
+        outdate(db, staff.study, f"set {old.id}")
+        log(db, staff, Logged.SET_CHANGED, name=old.name, keys=keys, detail=old.relation.value)

@@ -1,12 +1,13 @@
 """The questions about a trial: one for each arm and later time."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
 from app.domain.column_values import TimeUnit
 from app.domain.errors import Invalid, NotFound
+from app.domain.json_shapes import ShownCurveJson
 from app.domain.limits import MAX_ASKED_TIMES
 from app.domain.log_kinds import Logged
 from app.domain.methods import CONTINUOUS
@@ -19,14 +20,17 @@ from app.features.survival.log_kinds import SurvivalLog
 from app.features.survival.rules.times import as_shown, converted
 from app.features.survival.rules.units import time_in_words
 from app.features.survival.rules.usual_texts import SURVIVING, Subject, is_usual_question
-from app.features.survival.service.arm_sets import slot_in
-from app.features.survival.service.trials import called, curve_of, end_of, trial_in
+from app.features.survival.service.arm_sets import leave_set, slot_in
+from app.features.survival.service.trials import called, curve_of, trial_in
 from app.services.changes import Staff, changing, log, nudge
+from app.services.hooks import HOOKS
 from app.services.questions.edit_effects import Effect, Effects
 from app.services.questions.editing import apply_edit, completed_spec
+from app.services.questions.keys import change_key
 from app.services.questions.questions import (
     insert_questions,
     question_in,
+    redefine,
     spec_of,
     with_twin,
     written_questions,
@@ -71,17 +75,18 @@ def _free_key(wanted: str, taken: Collection[str]) -> str:
     return next(key for key in keys if key not in taken)
 
 
-def why_too_early(arm: Arm, time: float) -> str:
-    if as_shown(time) > end_of(arm) and time > end_of(arm):
+def why_too_early(arm: Arm, curve: ShownCurveJson, time: float) -> str:
+    last = curve["steps"][-1][0]
+    if as_shown(time) > as_shown(last):
         return ""
-    end, when = (time_in_words(as_shown(each), arm.trial.unit) for each in (end_of(arm), time))
+    end, when = (time_in_words(as_shown(each), arm.trial.unit) for each in (last, time))
     return f"{called(arm)} has a curve up to {end}, and {when} is not after that."
 
 
 def _new_times(db: Db, arm: Arm, times: Sequence[float], field: str) -> list[float]:
     asked = {as_shown(time) for time in store.asked_of(db, arm.id)}
     new = [*{as_shown(time): time for time in times if as_shown(time) not in asked}.values()]
-    if new and (problem := why_too_early(arm, min(new))):
+    if new and (problem := why_too_early(arm, arm.curve, min(new))):
         raise Invalid({field: f"{problem} Ask about later times, or end the curves earlier."})
     if len(asked) + len(new) > MAX_ASKED_TIMES:
         raise Invalid({field: f"An arm can be asked about at most {MAX_ASKED_TIMES} times."})
@@ -135,9 +140,10 @@ def ask_times(
 
 
 def _ask(db: Db, staff: Staff, arm: Arm, time: float, way: Prompt) -> Question:
-    """A question that reads just so, as after a trial was deleted and added again, is used."""
+    """A target that reads just so, as after a trial was deleted and added again, is used."""
     study, subject = staff.study, subject_of(arm, time)
-    worded_so = (q for q in written_questions(db, study) if q.prompt["text"] == subject.text)
+    targets = (q for q in written_questions(db, study) if q.role is Role.TARGET)
+    worded_so = (q for q in targets if q.prompt["text"] == subject.text)
     question = next((q for q in worded_so if q in untied_questions(db, study)), None)
     if question is None:
         key = _free_key(subject.key, {q.key for q in studies.questions(db, study.id)})
@@ -193,6 +199,7 @@ def untie_question(db: Db, staff: Staff, trial_id: int, question_id: int) -> Non
     with changing(db, staff.study):
         question = tied_question(db, staff.study, trial_id, question_id)
         _untie(db, staff, question, trial_in(db, staff.study, trial_id))
+        leave_set(db, staff, question)
 
 
 def _untie(db: Db, staff: Staff, question: Question, trial: Trial) -> None:
@@ -222,15 +229,17 @@ def follow_edit(
     else:
         return ()
     _untie(db, staff, question, arm.trial)
+    # A set whose questions all change their unit at once still holds.
+    and_set = " and its set" if reworded and leave_set(db, staff, question) else ""
     told = (
-        f"It leaves the trial “{arm.trial.name}”, as {why}. Experts no longer see the curve beside "
-        "it, and survival models no longer use its answers. On the trial's page you can tie a "
-        "question to a time again."
+        f"It leaves the trial “{arm.trial.name}”{and_set}, as {why}. Experts no longer see the "
+        "curve beside it, and survival models no longer use its answers. On the trial's page you "
+        "can tie a question to a time again."
     )
     return (Effect("left trial", told),)
 
 
-def follow_subject(db: Db, staff: Staff, question: Question, was: Subject, now: Subject) -> None:
+def follow_subject(db: Db, staff: Staff, question: Question, was: Subject, now: Subject) -> Effects:
     """Whatever of the question still reads as we wrote it is corrected. Its answers stand, unless
     it now names another event."""
     old = new = spec_of(question)
@@ -238,12 +247,29 @@ def follow_subject(db: Db, staff: Staff, question: Question, was: Subject, now: 
         new = replace(new, prompt=replace(old.prompt, text=now.text))
     if old.title == was.title:
         new = replace(new, title=now.title)
-    # A key with another unit is still true, and may be in someone's script.
-    key = replace(now, time=was.time, unit=was.unit).key
-    if key != was.key and re.fullmatch(rf"{re.escape(was.key)}(_\d+)?", old.key):
-        others = (q for q in studies.questions(db, question.study_id) if q is not question)
-        new = replace(new, key=_free_key(now.key, {other.key for other in others}))
-    if new != old:
-        new = completed_spec(db, staff, question, new)
-        apply_edit(db, staff, with_twin(db, question), new, was.endpoint is now.endpoint)
+    if new == old:
+        return ()
+    outdate(db, staff.study, f"question {question.id}")
+    new = completed_spec(db, staff, question, new)
+    return apply_edit(db, staff, with_twin(db, question), new, was.endpoint is now.endpoint)
+
+
+def follow_keys(
+    db: Db, staff: Staff, before: Mapping[Question, Subject], now: Mapping[Question, Subject]
+) -> None:
+    """Keys that we made follow a new name, though not a new unit: such a key is still true, and may
+    be in someone's script. Two arms may have swapped names, so the old keys are given up first."""
+    wanted = {}
+    for question, was in before.items():
+        found = re.fullmatch(rf"{re.escape(was.stem)}(_[\dp]+[dwmy])(_\d+)?", question.key)
+        if found and now[question].stem != was.stem:
+            wanted[question] = question.key, now[question].stem + found[1]
+            for copy in with_twin(db, question):
+                change_key(db, copy, f" {copy.id}")
+    for question, (old, new) in wanted.items():
+        taken = {other.key for other in studies.questions(db, question.study_id)}
+        redefine(db, staff.study, question, replace(spec_of(question), key=_free_key(new, taken)))
+        for hooks in HOOKS:
+            hooks.after_edit(db, staff.study, question)
         outdate(db, staff.study, f"question {question.id}")
+        log(db, staff, Logged.QUESTION_RENAMED, old_key=old, key=question.key)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from app.domain.column_values import TimeUnit
 from app.domain.errors import Invalid, Refused
 from app.domain.forms import Entries, Fields
+from app.domain.json_shapes import ShownCurveJson
 from app.domain.numbers import as_given
 from app.features.survival import store
 from app.features.survival.log_kinds import SurvivalLog
@@ -12,16 +13,18 @@ from app.features.survival.rules.times import as_shown, converted, read_time
 from app.features.survival.rules.trial_fields import read_endpoint, read_name, read_unit
 from app.features.survival.rules.units import time_in_words
 from app.features.survival.rules.usual_texts import Subject, group_name
-from app.features.survival.service.arm_sets import follow_name, restore_set
+from app.features.survival.service.arm_sets import follow_names, restore_set
 from app.features.survival.service.asking import (
     arm_in,
     change_unit,
+    follow_keys,
     follow_subject,
     subject_of,
     why_too_early,
 )
 from app.features.survival.service.trials import curve_of, name_problem, trial_in, usual_unit
 from app.services.changes import Staff, changing, log, nudge
+from app.services.questions.edit_effects import Effect, some_of
 from app.services.questions.questions import has_answers, with_twin
 from app.services.stale_forms import take_edit
 from app.store.engine import Db
@@ -71,16 +74,20 @@ def trial_entries(db: Db, trial: Trial) -> dict[str, str]:
     }
 
 
+def check_asked(db: Db, arm: Arm, curve: ShownCurveJson) -> None:
+    """Refuses a curve that would reach a time that is asked about."""
+    for time, question in store.asked_of(db, arm.id).items():
+        if problem := why_too_early(arm, curve, time):
+            raise Refused(
+                f"With this change, {question.key} would ask about a time that experts can see. "
+                f"{problem} Take it out of the trial first, or end the curves earlier."
+            )
+
+
 def remake_curves(db: Db, trial: Trial) -> None:
-    """Refuses curves that would reach a time that is asked about."""
     for arm in store.arms(db, trial.id):
         arm.curve = curve_of(trial, arm)
-        for time, question in store.asked_of(db, arm.id).items():
-            if problem := why_too_early(arm, time):
-                raise Refused(
-                    f"With this change, {question.key} would ask about a time that experts can "
-                    f"see. {problem} Take it out of the trial first, or end the curves earlier."
-                )
+        check_asked(db, arm, arm.curve)
 
 
 def _read_arm_names(fields: Fields, arms: Sequence[Arm]) -> dict[Arm, str]:
@@ -122,8 +129,8 @@ def _refuse_other_event(db: Db, subjects: Mapping[Question, Subject]) -> None:
             raise Invalid({"endpoint": problem})
 
 
-def correct_trial(db: Db, staff: Staff, trial_id: int, entries: Entries) -> bool:
-    """Whether experts have answered beside curves that have now changed."""
+def correct_trial(db: Db, staff: Staff, trial_id: int, entries: Entries) -> list[str]:
+    """Returns what the facilitator should look into."""
     with changing(db, staff.study):
         trial = trial_in(db, staff.study, trial_id)
         arms, before = store.arms(db, trial.id), trial_entries(db, trial)
@@ -154,10 +161,24 @@ def correct_trial(db: Db, staff: Staff, trial_id: int, entries: Entries) -> bool
             if now != facts[field] and (redrawn or field not in ("end", "late_from")):
                 done, what = SurvivalLog.TRIAL_CORRECTED, _CORRECTED[field]
                 log(db, staff, done, name=name, detail=what, was=facts[field], value=now)
-        for question, subject in _subjects(db, trial).items():
-            follow_subject(db, staff, question, subjects[question], subject)
         nudge(staff.study)
-        return redrawn and bool(answered(db, trial))
+        remarks = [ALREADY_ANSWERED] if redrawn and answered(db, trial) else []
+        return [*remarks, *_follow(db, staff, subjects, _subjects(db, trial))]
+
+
+def _follow(
+    db: Db, staff: Staff, before: Mapping[Question, Subject], now: Mapping[Question, Subject]
+) -> list[str]:
+    follow_keys(db, staff, before, now)
+    own_words, effects = [], list[Effect]()
+    for question, subject in now.items():
+        effects += follow_subject(db, staff, question, before[question], subject)
+        if subject.text not in (before[question].text, question.prompt["text"]):
+            own_words.append(question.key)
+    remarks = [f"Check your own wording of {some_of(own_words)}."] if own_words else []
+    if any(effect.kind == "out of date" for effect in effects):
+        remarks.append("Check the questions' other wordings on the Languages page.")
+    return remarks
 
 
 def _facts(trial: Trial, arms: Sequence[Arm]) -> dict[str, str]:
@@ -176,11 +197,10 @@ def _rename(db: Db, staff: Staff, trial: Trial, name: str, names: Mapping[Arm, s
     trial.name = name
     for arm, new in names.items():
         if new != arm.name:
-            old, now = arm.name or arm.label, new or arm.label
+            old, now = arm.name or name, new or name
             log(db, staff, SurvivalLog.TRIAL_ARM_RENAMED, name=name, old_name=old, about=now)
         arm.name = new
-    for arm, was in groups.items():
-        follow_name(db, staff, arm, was)
+    follow_names(db, staff, groups)
 
 
 def put_in_order(db: Db, staff: Staff, trial_id: int, arm_id: int) -> None:

@@ -17,7 +17,12 @@ from app.features.survival.rules.follow_up import check_follow_up, goes_further,
 from app.features.survival.rules.stored import patients_in, patients_json, population_at
 from app.features.survival.rules.times import as_shown
 from app.features.survival.rules.units import time_in_words
-from app.features.survival.service.corrections import ALREADY_ANSWERED, answered, remake_curves
+from app.features.survival.service.corrections import (
+    ALREADY_ANSWERED,
+    answered,
+    check_asked,
+    remake_curves,
+)
 from app.features.survival.service.trials import (
     arm_names,
     called,
@@ -43,8 +48,8 @@ def _labels(db: Db, trial: Trial, read: Arms) -> dict[Arm, str | None]:
 
 
 def _other_arms(labels: Mapping[Arm, str | None], read: Arms) -> str:
-    ours, theirs = (all_of(f"“{x}”" for x in each) for each in ((a.label for a in labels), read))
-    return f"The trial's arms are {ours}, but this file has {theirs}."
+    ours = all_of(f"“{arm.label}”" if arm.label else "one arm" for arm in labels)
+    return f"The trial has {ours}, but this file has {all_of(f'“{label}”' for label in read)}."
 
 
 def _compare(arm: Arm, patients: PatientsJson, later: PatientsJson) -> list[str]:
@@ -58,25 +63,31 @@ def _compare(arm: Arm, patients: PatientsJson, later: PatientsJson) -> list[str]
     return [start + doubt for doubt in doubts]
 
 
+def _check_replacement(db: Db, arm: Arm, patients: PatientsJson) -> None:
+    check_asked(db, arm, curve_of(arm.trial, arm, patients))
+    try:
+        if arm.later:
+            _compare(arm, patients, arm.later)
+    except Refused:
+        raise Refused(
+            f"{called(arm)} has later follow-up that does not match these patients. "
+            "Check the unit, or remove the later follow-up first."
+        ) from None
+
+
 def foresee_patients(db: Db, trial: Trial, read: Arms, file_unit: TimeUnit) -> list[str]:
     labels = _labels(db, trial, read)
     said = []
     for arm, label in labels.items():
         if label is None and store.asked_of(db, arm.id):
             raise Refused(
-                f"{_other_arms(labels, read)} Questions ask about “{arm.label}”. Label the file's "
-                "arms as before, or take those questions out of the trial first."
+                f"{_other_arms(labels, read)} Label the file's arms as before, or first take the "
+                f"questions about “{arm.name or trial.name}” out of the trial."
             )
         if label is None:
-            said.append(f"The arm “{arm.name or arm.label}” is not in this file, and is deleted.")
-        elif arm.later:
-            try:
-                _compare(arm, patients_json(read[label], file_unit), arm.later)
-            except Refused:
-                raise Refused(
-                    f"{called(arm)} has later follow-up that does not match these patients. "
-                    "Check the unit, or remove the later follow-up first."
-                ) from None
+            said.append(f"“{arm.name or trial.name}” is not an arm of this file, so that arm goes.")
+        else:
+            _check_replacement(db, arm, patients_json(read[label], file_unit))
     said += [f"“{new}” becomes a new arm." for new in read if new not in labels.values()]
     if answered(db, trial):
         said.append(

@@ -48,17 +48,17 @@ def about(arm: Arm) -> Iterator[None]:
         raise Refused(f"{called(arm)} cannot be shown. {reason}") from None
 
 
-def curve_of(trial: Trial, arm: Arm) -> ShownCurveJson:
+def curve_of(trial: Trial, arm: Arm, instead: PatientsJson | None = None) -> ShownCurveJson:
     with about(arm):
-        patients = patients_in(arm.patients, trial.unit)
+        patients = patients_in(instead or arm.patients, trial.unit)
         return shown_curve(patients, trial.unit, trial.end, trial.late_from)
 
 
 def usual_unit(arms: Sequence[PatientsJson]) -> TimeUnit:
-    """The largest in which the curves run to 2 or more. Weeks only if the file has them."""
+    """The largest in which the curves run to 1.5 or more. Weeks only if the file has them."""
     own = TimeUnit(arms[0]["unit"])
     end = max(usual_end(patients_in(arm, own)) for arm in arms)
-    suited = (unit for unit in (TimeUnit.YEARS, TimeUnit.MONTHS) if end * factor(own, unit) >= 2)
+    suited = (unit for unit in (TimeUnit.YEARS, TimeUnit.MONTHS) if end * factor(own, unit) >= 1.5)
     return next(suited, TimeUnit.MONTHS if own is TimeUnit.YEARS else own)
 
 
