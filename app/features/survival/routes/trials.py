@@ -13,6 +13,7 @@ from app.features.survival.charts.backdrop import ArmBackdrop
 from app.features.survival.rules.times import read_time, read_times
 from app.features.survival.rules.trial_fields import read_unit, read_way, way_entries
 from app.features.survival.service import asking, corrections, tables
+from app.features.survival.service.formula_inputs import models_using
 from app.features.survival.service.shown import shown_arm
 from app.features.survival.service.trial_view import (
     ArmView,
@@ -52,6 +53,7 @@ def _context(db: Db, staff: Staff, trial: Trial) -> dict[str, Any]:
         "file_unit": views[0].arm.patients["unit"],
         "population_end": population_end(trial),
         "stored_runs": len(runs_of(db, trial)),
+        "formula_models": models_using(db, trial),
         "uses": {
             each.question.id: [use for use in uses_of(db, each.question) if use != own_use]
             for view in views

@@ -22,6 +22,7 @@ from app.features.survival.service.asking import (
     subject_of,
     why_too_early,
 )
+from app.features.survival.service.formula_inputs import before_rename
 from app.features.survival.service.trials import curve_of, name_problem, trial_in, usual_unit
 from app.services.changes import Staff, changing, log, nudge
 from app.services.questions.edit_effects import Effect, some_of
@@ -192,6 +193,7 @@ def _facts(trial: Trial, arms: Sequence[Arm]) -> dict[str, str]:
 
 def _rename(db: Db, staff: Staff, trial: Trial, name: str, names: Mapping[Arm, str]) -> None:
     groups = {arm: group_name(trial.name, arm.name) for arm in names}
+    before_rename(db, trial, name, {arm.name: new for arm, new in names.items()})
     if name != trial.name:
         log(db, staff, SurvivalLog.TRIAL_RENAMED, old_name=trial.name, name=name)
     trial.name = name
