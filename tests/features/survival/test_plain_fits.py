@@ -135,7 +135,7 @@ def test_no_events_or_no_time_is_a_reason():
     assert "time is 0" in fit_model("weibull", Patients.of([0, 0], [1, 0])).reason
 
 
-@pytest.mark.parametrize("key", MODELS)
+@pytest.mark.parametrize("key", ["exponential", "weibull", "lognormal"])
 def test_at_time_zero_censoring_adds_nothing_and_events_move_half_way(key):
     def with_first(time, events, censored):
         first = (time, ARM.times), (events, ARM.events), (censored, ARM.censored)

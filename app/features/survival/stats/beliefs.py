@@ -40,7 +40,7 @@ class Belief:
         """As shares of 1, and never quite 0 or 1."""
         edges, masses = self._cells
         cell = np.searchsorted(np.cumsum(masses) / masses.sum(), levels).clip(0, _CELLS - 1)
-        return np.asarray(edges[cell] + edges[cell + 1]) / 2
+        return np.asarray((edges[cell] + edges[cell + 1]) / 2)
 
     def _pdf(self, shares: Floats) -> Floats:
         return np.nan_to_num(self.distribution.pdf(shares * self.whole) * self.whole)

@@ -73,4 +73,4 @@ class Curves:
             low, high = np.where(before, middle, low), np.where(before, high, middle)
         falls = np.exp(high)
         near_zero = 0.125 / 3.0 ** np.arange(1, 8 - min(high[len(high) // 2], 0))
-        return horizon * np.unique(np.r_[np.linspace(0, 1, 9), near_zero, falls])
+        return np.asarray(horizon * np.unique(np.r_[np.linspace(0, 1, 9), near_zero, falls]))

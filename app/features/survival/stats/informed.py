@@ -96,7 +96,8 @@ def _apart(evidence: Evidence, points: Floats, count: int) -> Floats:
     """The best points, leaving out any whose survival is nearly that of a better one."""
     points = points[np.argsort(-evidence(points))[: len(points) // 4]]
     shares = np.exp(evidence.log_survival(points))
-    near, chosen = 0.1 * shares.std(axis=0), []
+    near = 0.1 * shares.std(axis=0)
+    chosen: list[Floats] = []
     while len(points) and len(chosen) < count:
         chosen.append(points[0])
         others = (np.abs(shares - shares[0]) > near).any(axis=1)

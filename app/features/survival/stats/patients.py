@@ -20,7 +20,7 @@ class Patients:
     def of(cls, times: ArrayLike, had_event: ArrayLike) -> "Patients":
         """From a row for each patient."""
         distinct, place = np.unique(np.asarray(times, dtype=float), return_inverse=True)
-        events = np.bincount(place, np.asarray(had_event, dtype=float), len(distinct))
+        events = np.bincount(place, np.asarray(had_event, dtype=float)).astype(float)
         return cls(distinct, events, np.bincount(place, minlength=len(distinct)) - events)
 
     @property
