@@ -15,6 +15,7 @@ from tests.features.preparation.steps import prepare, propose
 from tests.group import observers_link, use_every_step
 from tests.server import wait_for
 from tests.sets import study_with_sets
+from tests.web.test_analyses import finished
 
 forecasts = steps_of_feature("forecasts")
 survival = steps_of_feature("survival")
@@ -137,13 +138,16 @@ def test_staff_pages(open_page, owner, connect, example, device, theme):
     Drawn(example).add("Rain").rows("Rain", [(0.3, 0.7)])
     if forecasts:
         forecasts.add_series(example, {2018: 4}, {2014: 8, 2015: 9})
+    survival_run = ""
     if survival:
-        survival.Trial(example, name="Another trial").add_population()
+        trial = survival.Trial(example, name="Another trial")
+        trial.add_population(), trial.add_later()
+        survival_run = finished(example, trial.post("/run"))
     page, faults = open_page(device, like=owner, color_scheme=theme), []
     studies = {"study": example.url, "empty": empty.url, "crossed": crossed.url}
     sets = study_with_sets(owner)
     for address in STAFF_PAGES.values():
-        assert page.goto(address.format(**studies, sets=sets)).ok
+        assert page.goto(address.format(**studies, sets=sets, survival_run=survival_run)).ok
         faults += faults_on(page)
     page.goto("/import")
     template = owner.get("/import/templates/answers.csv").content

@@ -287,6 +287,8 @@ def addresses(world, path, values=None):
             values = values | {"question_id": values[part]}
     if "/deadlines" in path:
         values = values | {"session_id": values["/deadlines"]}
+    if "/survival/" in path:
+        values = values | {"analysis_id": values["/survival/"]}
     if "/versions/" in path:
         values = values | {"number": 1}
     if "{code}" in path:

@@ -71,6 +71,15 @@ def sets(owner, _):
     return study_with_sets(owner)
 
 
+def survival_run(owner, connect):
+    from tests.features.survival.run_steps import answered_trial, run
+
+    trial = answered_trial(owner, connect)
+    trial.add_population(), trial.add_later()
+    run(trial)
+    return trial.study
+
+
 def pages_of(study):
     """One page at each of the analyst's paths that a link leads to, and the briefing."""
     waiting = [f"{study.url}/{path}" for path in ("results", "briefing", "analyses", "models")]
@@ -108,6 +117,7 @@ def figure_in(page):
         (example, {"ranges", "density", "exceedance", "futures", "check", "figure", "question"}),
         (events_and_surveys, {"event", "calibration", "tree", "diagram"}),
         (sets, {"set-pools"}),
+        pytest.param(survival_run, {"figure"}, marks=pytest.mark.feature("survival")),
         (finished_crossover, {"pools"}),
     ],
 )

@@ -1,4 +1,4 @@
-"""Formula models, networks, forecasts and dependence pairs take the study's result, and name it."""
+"""Every kind of model, and dependence pairs, take the study's result, and name it."""
 
 import numpy as np
 import pytest
@@ -17,6 +17,7 @@ from tests.web.test_analyses import finished, table
 from tests.web.test_names_upgrade import EARLY, tables_of
 
 forecasts = steps_of_feature("forecasts")
+survival = steps_of_feature("survival")
 
 pytestmark = pytest.mark.usefixtures("run_in_this_process")
 
@@ -69,6 +70,12 @@ def test_every_kind_of_model_takes_an_idea_studys_quantile_average(owner, connec
         medians = {row["name"]: row["q50"] for row in table(study, runs[2], "comparison")}
         assert float(medians[AVERAGE]) == pytest.approx(40)
         assert table(study, runs[2], "series")[0]["pool"] == AVERAGE
+    if survival:
+        question = db.scalar(select(Question.id).where(Question.key == "fledged"))
+        trial = survival.Trial(study, survival.invented_table({"chicks": 0.2}), times=None)
+        trial.post("/tie", question=question, time=5, tie_unit="years")
+        runs.append(finished(study, trial.post("/run")))
+        assert float(table(study, runs[-1], "results")[0]["q50"]) == pytest.approx(0.4)
     for run in runs:
         assert pools(study, run) == {"fledged": AVERAGE}
         assert f"Pool: {AVERAGE} (the study's result when it was run)" in said(study, run)

@@ -15,8 +15,9 @@ from tests.features.decisions.steps import MODEL, save_model
 from tests.features.networks.steps import Drawn
 
 forecasts = steps_of_feature("forecasts")
+survival = steps_of_feature("survival")
 
-TRUTHS = {"s1": 20, "s2": 35, "s3": 50, "used": "", "dated": "", "unused": ""}
+TRUTHS = {"s1": 20, "s2": 35, "s3": 50, "used": "", "dated": "", "alive": "", "unused": ""}
 HISTORY = {2011: 11.25, 2012: 13.5, 2013: 12.75, 2014: 15.5, 2015: 16.25, 2018: 19}
 FORMULAS = MODEL | {"shared": 'x = elicited("used")\neffect = 1', "pooling": "classical"}
 MODELS = {
@@ -43,6 +44,9 @@ class Modelled:
         self.study = study = Study.imported(owner, ("answers.csv", table.encode()))
         self.ids = {q.key: q.id for q in db.scalars(select(Question))}
         self.series = forecasts and forecasts.add_series(study, {2018: self.ids["dated"]}, HISTORY)
+        if survival:
+            self.trial = survival.Trial(study, times=None)
+            self.trial.post("/tie", question=self.ids["alive"], time=5, tie_unit="years")
         self.network = Drawn(study).add("Rain")
         self.network.rows("Rain", [{"question": "used"}])
         url = f"{study.url}/models/decisions"
@@ -62,6 +66,7 @@ class Modelled:
             "scores": (f"{study}/analyses", {}),
             "check": (f"{study}/analyses", {"check": "seeds"}),
             "forecasts": (f"{study}/series/run", {}),
+            "survival": (f"{study}/trials/1/run", {}),
             "network": (f"{self.network.url}/simulate", {"outcome": "Rain = Yes"}),
         }.get(name) or (self.models[name], self.typed[name] | {"run": "yes"})
         response = self.client.post(url, params=WITHOUT_C, data=form)
@@ -72,7 +77,7 @@ class Modelled:
         self.typed[name] = self.typed[name] | changes
         assert "is saved" in self.client.post(self.models[name], data=self.typed[name]).text
 
-    def edit(self, key, **changes):
+    def edit(self, key, /, **changes):
         role = "seed" if TRUTHS[key] else "target"
         entries = {"key": key, "text": key, "role": role, "realization": TRUTHS[key]} | PERCENT
         response = self.study.post(f"/questions/{self.ids[key]}", **entries | changes)
@@ -107,7 +112,8 @@ def modelled(owner, db, no_work):
 
 
 EVERY_KIND = (*MODELS, "scores", "check", "network", *(["forecasts"] if forecasts else []))
-SCORED = {"global formulas", "network", "scores", "check", "forecasts"}
+EVERY_KIND += ("survival",) if survival else ()
+SCORED = {"global formulas", "network", "scores", "check", "forecasts", "survival"}
 OF_USED = {"equal formulas", "global formulas", "network", "scores"}
 CHANGES = [
     ("a wording", lambda b: b.edit("used", text="Reworded?", same_meaning="yes"), set()),
@@ -127,12 +133,12 @@ CHANGES = [
     (
         "the study's pooling",
         lambda b: b.study.post("/results/choose", pooling="average"),
-        {"network", "forecasts"},
+        {"network", "forecasts", "survival"},
     ),
     (
         "the study's cut-off",
         lambda b: b.study.post("/results/choose", pooling="average", cutoff="0.01"),
-        {"global formulas", "network", "forecasts"},
+        {"global formulas", "network", "forecasts", "survival"},
     ),
 ]
 if forecasts:
@@ -143,6 +149,18 @@ if forecasts:
             {"forecasts"},
         )
     )
+if survival:
+    CHANGES += [
+        ("an answer about a trial", lambda b: b.revise(1, "alive"), {"scores", "survival"}),
+        ("a trial's name", lambda b: b.trial.correct(name="Renamed"), set()),
+        ("an arm's name", lambda b: b.trial.correct(**{f"arm{b.trial.arms[0]}": "Usual"}), set()),
+        ("a trial's late period", lambda b: b.trial.correct(late_from="0.5"), set()),
+        ("a trial's end", lambda b: b.trial.correct(end="1.5"), {"survival"}),
+        ("a general population", lambda b: b.trial.add_population(), {"survival"}),
+        ("later follow-up", lambda b: b.trial.add_later(), {"survival"}),
+        ("another run's horizon", lambda b: b.trial.post("/run", horizon=30), set()),
+        ("a tied question's key", lambda b: b.edit("alive", key="living"), {"scores"}),
+    ]
 
 
 def test_each_change_marks_the_results_that_rest_on_it_and_no_others(modelled):

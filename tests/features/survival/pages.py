@@ -2,12 +2,14 @@
 
 from tests.features.survival.steps import Trial, invented_table
 from tests.roles import FACILITATORS, MEMBERS, STUDY
+from tests.web.test_analyses import finished
 
 TRIAL = STUDY + "/trials/{trial_id}"
 
 ROUTES = [
-    (MEMBERS, STUDY + "/trials", "GET . /{trial_id}"),
-    (MEMBERS, TRIAL, "POST /later /later/delete"),
+    (MEMBERS, STUDY + "/trials", "GET . /{trial_id} /{trial_id}/run"),
+    (MEMBERS, STUDY + "/analyses/{analysis_id}/survival", "GET /cycles.csv /draws.csv"),
+    (MEMBERS, TRIAL, "POST /run /later /later/delete"),
     (FACILITATORS, STUDY + "/trials", "POST ."),
     (FACILITATORS, TRIAL, "POST . /times /tie /patients /population /population/delete"),
     (FACILITATORS, STUDY + "/sessions/{session_id}", "POST /scenario"),
@@ -17,6 +19,8 @@ ROUTES = [
 STAFF_PAGES = {
     "features/survival/trials": "{study}/trials",
     "features/survival/trial": "{study}/trials/1",
+    "features/survival/run": "{study}/trials/1/run",
+    "features/survival/run_cards": "{survival_run}",
 }
 
 
@@ -26,4 +30,5 @@ def plant(study, db, key, markup):
     trial = Trial(study, invented_table(hazards), name=f"Trial {markup}", file=f"{markup}.csv")
     trial.add_later(invented_table(hazards, until=12)), trial.add_population()
     question, *_ = trial.questions.values()
-    return {"trial_id": trial.id, "arm_id": trial.arms[0], "/trials/": question}
+    run = finished(study, trial.post("/run", cycle_unit="years")).rsplit("/", 1)[1]
+    return {"trial_id": trial.id, "arm_id": trial.arms[0], "/trials/": question, "/survival/": run}

@@ -255,7 +255,7 @@ def test_the_report_says_what_was_shown_without_a_run(study, join):
     for expert in (first, second):
         expert.answer(quantiles(10, 20, 30))
     session.do("close", "reveal")
-    study.post(f"/sessions/{session.id}/scenario", step=session.step)
+    study.post(f"{session.path}/scenario?step={session.step}")
     first.answer(quantiles(10, 20, 30))
     session.do("close")
     text = text_of(study.get("/report.html"))

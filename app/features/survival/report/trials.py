@@ -94,7 +94,7 @@ def _last_redrawn(source: ReportSource, trial: Trial) -> datetime | None:
     for event in reversed(studies.events(source.db, source.study.id)):
         if event.fields.get("name") == name:
             if event.kind in _REDRAWN:
-                return event.created_at
+                return event.at
             if event.kind == SurvivalLog.TRIAL_RENAMED.stored:
                 name = event.fields["old_name"]
     return None
