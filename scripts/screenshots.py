@@ -12,8 +12,10 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.steps import download, place_chips, press, send, type_quantiles
-from tests.cast import PASSWORD
+from tests.browser.steps import download, join, place_chips, press, send, type_quantiles
+from tests.browser.test_sets import type_set
+from tests.cast import PASSWORD, Study
+from tests.features.survival.steps import Trial, invented_table
 from tests.server import Server
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -170,6 +172,21 @@ def try_the_example(page):
     photograph(page, "analyst")
 
 
+def answer_about_a_trial(page, server):
+    """For docs/guides/facilitator/survival.md."""
+    cookies = {each["name"]: each["value"] for each in page.context.cookies()}
+    study = Study(server.client(cookies=cookies), "Survival (invented)")
+    Trial(
+        study, invented_table({"New treatment": 0.14, "Usual care": 0.24}, count=80)
+    ).add_population()
+    join(page, server.url + study.join_path, "Expert A")
+    study.start().do("open")
+    type_set(page, (48, 59, 68), (25, 40, 54))
+    expect(page.locator(".own .middle")).to_have_count(2)
+    page.evaluate("document.querySelector('.save-state').remove()")
+    photograph(page, "survival", page.locator("h1"), page.locator(".set-question").first)
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
     expect.set_options(timeout=30_000)
@@ -185,6 +202,7 @@ def main():
         ask_the_seeds(page, experts)
         read_results(page)
         try_the_example(page)
+        answer_about_a_trial(page, server)
 
 
 if __name__ == "__main__":
