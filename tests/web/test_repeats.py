@@ -16,6 +16,8 @@ from tests.features import from_every_feature
 MARK = {"submission": "a" * 32}
 ANSWERS = ("files", ("answers.csv", b"expert,question,q5,q95\nExpert A,rate,1,2\n"))
 EXPERTS = ("files", ("experts.csv", b"name\nExpert A\nExpert B\n"))
+PATIENTS = ("files", ("patients.csv", b"time,event\n1,1\n2,1\n3,0\n4,0\n"))
+TRIAL = {"name": "A trial", "endpoint": "death", "file_unit": "years", "confirm": "yes"}
 NETWORK = ("files", ("rain.bif", b"network n {}\nvariable Rain { type discrete [2] {Yes, No}; }\n"
     b"probability (Rain) { table 0.2, 0.8; }\n"))  # fmt: skip
 
@@ -73,6 +75,7 @@ def test_every_form_that_posts_is_one_that_the_script_marks():
         ("{}/sessions", {"kind": "panel"}, None),
         ("{}/networks", {"network_name": "Weather"}, None),
         ("{}/networks/import", {}, NETWORK),
+        pytest.param("{}/trials", TRIAL, PATIENTS, marks=pytest.mark.feature("survival")),
         ("{}/evidence/new", {"title": "A trial"}, ANSWERS),
         ("{}/delete", {"confirm_title": "Invented study"}, None),
     ],

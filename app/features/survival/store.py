@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast, or_, select
 
 from app.store.engine import Db
-from app.store.tables import Arm, AskedTime, Question, Trial
+from app.store.tables import Analysis, Arm, AskedTime, Question, Trial
 
 
 def trials(db: Db, study_id: int) -> Sequence[Trial]:
@@ -29,3 +29,15 @@ def asked_of(db: Db, arm_id: int) -> dict[float, Question]:
 def asked_time(db: Db, question: Question) -> AskedTime | None:
     """A cross-over's second copy has that of its first."""
     return db.get(AskedTime, question.twin_of_id or question.id)
+
+
+def tied_question_ids(db: Db, study_id: int) -> set[int]:
+    query = select(AskedTime.question_id).join(Question).where(Question.study_id == study_id)
+    return set(db.scalars(query))
+
+
+def runs_of(db: Db, trial: Trial) -> Sequence[Analysis]:
+    """The stored runs that hold its patients. Each has its key in its options or its model."""
+    columns = (Analysis.options, Analysis.model)
+    named = (cast(column, Text).contains(trial.key, autoescape=True) for column in columns)
+    return db.scalars(select(Analysis).filter_by(study_id=trial.study_id).where(or_(*named))).all()

@@ -74,6 +74,7 @@ def test_questions_follow_new_names_and_units_and_keep_their_answers(trial, expe
     assert "which names the event" in text_of(trial.correct(endpoint="other"))
 
 
+@pytest.mark.storage
 def test_arms_that_were_named_the_wrong_way_round_swap_their_names(trial, study, db):
     first, second = (f"arm{arm}" for arm in trial.arms)
     ids = [*trial.questions.values()]
@@ -167,6 +168,7 @@ def test_a_deleted_trial_leaves_its_questions_and_takes_them_back(trial, expert,
     assert stored_sets(db, study)["Invented trial: control"] == CONTROL
 
 
+@pytest.mark.storage
 @pytest.mark.usefixtures("run_in_this_process")
 def test_a_deleted_trial_takes_its_own_runs_with_it(trial, study):
     runs = [each.post("/run").url.path for each in (trial, Trial(study, name="Another"))]

@@ -21,7 +21,7 @@ from app.features.survival.service.trial_view import (
     population_end,
     trial_lines,
 )
-from app.features.survival.service.trials import delete_trial, runs_of, trial_in
+from app.features.survival.service.trials import delete_trial, trial_in
 from app.services.changes import Staff
 from app.services.questions.questions import delete_questions, running_sessions, spec_of, uses_of
 from app.services.stale_forms import theirs_of
@@ -52,7 +52,7 @@ def _context(db: Db, staff: Staff, trial: Trial) -> dict[str, Any]:
         },
         "file_unit": views[0].arm.patients["unit"],
         "population_end": population_end(trial),
-        "stored_runs": len(runs_of(db, trial)),
+        "stored_runs": len(store.runs_of(db, trial)),
         "formula_models": models_using(db, trial),
         "uses": {
             each.question.id: [use for use in uses_of(db, each.question) if use != own_use]
@@ -86,7 +86,8 @@ def _again(
     if isinstance(refusal, NotFound):
         raise refusal
     trial = trial_in(db, staff.study, trial_id)
-    context = _context(db, staff, trial) | {"refused": form, "theirs": theirs_of(refusal)}
+    context = _context(db, staff, trial)
+    context.update(refused=form, theirs=theirs_of(refusal))
     times = {} if form == "times" else _times_entries(trial, context["arms"])
     entries = corrections.trial_entries(db, trial) | times | dict(typed)
     return form_again(request, _PAGE, entries, refusal, **context)

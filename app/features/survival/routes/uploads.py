@@ -53,7 +53,7 @@ def _take(request: Request, sent: Files, fields: Fields, upload: _Upload[File]) 
         if len(sent.files) != 1:
             fields.missing["files"] = "Choose one file."
             fields.finish()
-        file = upload.read(entries)
+        file: File = upload.read(entries)
         choices = file.choices
         fields.finish()
         cautions = [*upload.foresee(file)]
@@ -61,7 +61,9 @@ def _take(request: Request, sent: Files, fields: Fields, upload: _Upload[File]) 
         if entries.get("confirm") and entries.get("seen", seen) == seen:
             return leave_upload(request, upload.save(file), upload.done)
         shown |= {"seen": seen, "button": upload.button}
-        return _reading(request, choices, file=file, cautions=cautions, **shown)
+        return _reading(
+            request, choices, file=file, cautions=cautions, again="seen" in entries, **shown
+        )
     except NotFound:
         raise
     except Unsettled as refusal:

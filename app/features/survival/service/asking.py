@@ -63,10 +63,11 @@ def asks_a_percentage(prompt: Prompt) -> bool:
 
 def untied_questions(db: Db, study: Study) -> list[Question]:
     """Those that could ask for an arm's survival."""
+    tied = store.tied_question_ids(db, study.id)
     return [
         question
         for question in written_questions(db, study)
-        if asks_a_percentage(spec_of(question).prompt) and not store.asked_time(db, question)
+        if question.id not in tied and asks_a_percentage(spec_of(question).prompt)
     ]
 
 

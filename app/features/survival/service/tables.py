@@ -29,7 +29,6 @@ from app.features.survival.service.trials import (
     counts_in_words,
     curve_of,
     end_of,
-    runs_of,
     trial_in,
 )
 from app.features.survival.stats.patients import Patients
@@ -94,7 +93,7 @@ def foresee_patients(db: Db, trial: Trial, read: Arms, file_unit: TimeUnit) -> l
             f"{ALREADY_ANSWERED} To score their answers against newer data, add it as later "
             "follow-up instead."
         )
-    if runs_of(db, trial):
+    if store.runs_of(db, trial):
         said.append("Stored runs keep the earlier patients until you delete those runs.")
     return said
 

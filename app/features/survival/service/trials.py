@@ -1,6 +1,5 @@
 """Making a trial from its patients, finding it, and deleting it."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from secrets import token_hex
@@ -18,9 +17,8 @@ from app.features.survival.rules.units import factor
 from app.features.survival.service.formula_inputs import before_deletion
 from app.features.survival.stats.patients import Patients
 from app.services.changes import Staff, changing, log, nudge
-from app.store import analyses
 from app.store.engine import Db
-from app.store.tables import Analysis, Arm, Study, Trial
+from app.store.tables import Arm, Study, Trial
 
 
 def trial_in(db: Db, study: Study, trial_id: int) -> Trial:
@@ -114,18 +112,12 @@ def add_trial(
     return trial
 
 
-def runs_of(db: Db, trial: Trial) -> list[Analysis]:
-    """The stored runs that hold its patients. Each has its key in its options or its model."""
-    stored = analyses.analyses(db, trial.study_id)
-    return [run for run in stored if trial.key in json.dumps([run.options, run.model])]
-
-
 def delete_trial(db: Db, staff: Staff, trial_id: int) -> None:
     """Its questions stay, as ordinary ones."""
     with changing(db, staff.study):
         trial = trial_in(db, staff.study, trial_id)
         before_deletion(db, trial)
-        for run in runs_of(db, trial):
+        for run in store.runs_of(db, trial):
             log(db, staff, Logged.ANALYSIS_DELETED, analysis=run.name)
             db.delete(run)
         log(db, staff, SurvivalLog.TRIAL_DELETED, name=trial.name)
