@@ -22,13 +22,15 @@ def backdrop_of(db: Db, question: Question, *, scenario: bool = False) -> Backdr
 
 
 def full_backdrop(db: Db, round_: Round) -> Backdrop | None:
-    """With any scenario that the round shows."""
+    """With any scenario that the round shows. Another version may have asked something else."""
+    if round_.superseded:
+        return None
     return backdrop_of(db, round_.question, scenario=round_.shown is Showing.SCENARIO)
 
 
 def _first_backdrop(db: Db, round_: Round) -> tuple[Backdrop | None, bool]:
     """And whether all of its set is drawn on it."""
-    backdrop = backdrop_of(db, round_.question)
+    backdrop = None if round_.superseded else backdrop_of(db, round_.question)
     if backdrop is None or not asked_together(round_.question):
         return backdrop, False
     return backdrop, all(r.question_id in backdrop.questions for r in rounds_with(db, round_))
@@ -90,8 +92,8 @@ def shared_backdrop(db: Db, round_: Round, experts: Sequence[Expert]) -> Backdro
 def drawn_with(db: Db, round_: Round) -> list[Round]:
     """The other rounds whose answers stand on its backdrop: those of its set that it was revealed
     with or, until then, that are as far on. Never a seed's, as a look makes answers final."""
-    backdrop = backdrop_of(db, round_.question)
-    if backdrop is None or round_.question.role is Role.SEED or round_.superseded:
+    backdrop = full_backdrop(db, round_)
+    if backdrop is None or round_.question.role is Role.SEED:
         return []
     others = [
         each

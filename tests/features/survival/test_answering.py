@@ -252,3 +252,40 @@ def test_every_word_is_translated_and_names_stay_text(study, join, pseudo):
     for page in (*pages, expert.page().text):
         assert "<i>7" not in page
         assert untranslated(page, *names, "Invented study", "Calibrant") == []
+
+
+def test_an_interview_has_the_curve_on_the_console(study, trial, join):
+    join("One")
+    session = study.start("interview", study.expert_ids()[0]).do("open")
+    study.post(f"{session.path}/keyboard?typist=facilitator")
+    entries = set_entries(session.console(), (50, 60, 90), None)
+    reply = post_json(study, f"{console_form(session)}/feedback", **entries).json()
+    assert said(reply)[0].startswith("Their high value, 90%, is above")
+    assert 'data-set-html="marks"' in session.console().text
+
+
+def test_a_cross_over_has_the_curve_by_both_methods(study, join):
+    switch_on(study, "crossover")
+    Trial(study, ONE_ARM)
+    expert, seen = join("One"), []
+    study.start("self_paced")
+    question = find(r"\?question=(\d+)", expert.page())
+    for _ in range(2):
+        page = expert.page(question=question)
+        seen.append(re.findall(r'data-html="implied-(\d+)"', page.text))
+        assert seen[-1] == [question]
+        expert = join("Two")
+        question = find(r"\?question=(\d+)", expert.page())
+    assert seen[0] != seen[1]
+
+
+@pytest.mark.full
+def test_a_large_panel_is_drawn_as_its_pool_and_the_reader(study, trial, join):
+    experts = [join(f"Expert {number}") for number in range(31)]
+    session = study.start().do("open")
+    for expert in experts:
+        post(expert, "answer", *USUAL)
+    session.do("close", "reveal")
+    courses = r'(?s)class="course .*?<title>(.*?)</title>'
+    assert re.findall(courses, experts[1].page().text) == ["Expert B", "Everyone"]
+    assert re.findall(courses, session.presenter().text) == ["Everyone"]
