@@ -115,6 +115,11 @@ MAX_YEARS_AHEAD = 100
 MAX_ARMS = 10
 MAX_PATIENTS = 200_000
 MAX_POPULATION_ROWS = 10_000
+MAX_RESTRICTED_YEARS = 150
+MAX_SURVIVAL_DRAWS = 10_000
+# Draws times arms, whose parameters are stored. Draws times cycles, which one file holds.
+MAX_ARM_DRAWS = 20_000
+MAX_CYCLE_DRAWS = 3_000_000
 MAX_TRIALS = 20
 MAX_ASKED_TIMES = 10
 # A trial's name and an arm's, which together name a set.

@@ -165,7 +165,7 @@ def test_cautions_and_the_times_that_inform(study, join):
     trial.add_population(b"years,survival\n0,1\n2,0.6\n5,0.3\n8,0.2")
     expert = join("Someone")
     study.start("self_paced")
-    answer(trial, expert, next(iter(trial.questions)), (40, 60, 75), (20, 35, 58))
+    answer(trial, expert, next(iter(trial.questions)), (55, 60, 65), (20, 35, 58))
     both = run(trial)
     page = said(trial, both)
     for words in (
@@ -175,6 +175,7 @@ def test_cautions_and_the_times_that_inform(study, join):
         "above the general population, the first at about",
         "multiplied as if independent",
         "table ends at about",
+        "cannot follow both the trial and the experts",
     ):
         assert words in page
     fits = sorted(

@@ -39,7 +39,7 @@ def _fits(arm: ArmFits, times: Floats, ceiling: Floats) -> Rows:
     beyond = times > arm.end
     for (fit, key), each in arm.made.items():
         if isinstance(each, NotFitted):
-            yield [arm.name, fit, key, *[None] * 8, each.reason, ""]
+            yield [arm.name, fit, key, *[None] * 9, each.reason, ""]
             continue
         rivals = [rival for rival in arm.converged if rival.fit == fit]
         distance = arm.distance(each)
@@ -48,14 +48,19 @@ def _fits(arm: ArmFits, times: Floats, ceiling: Floats) -> Rows:
             each.log_density if fit == "informed" else None,
             *(each.aic, _rank(each.aic, [rival.aic for rival in rivals])),
             *(distance, _rank(distance, [*map(arm.distance, rivals)])),
-            *(_first_above(each, times[beyond], ceiling[beyond]), "", each.caution),
+            *(
+                _first_above(each, times[beyond], ceiling[beyond]),
+                min(each.fitted.missed, default=None),
+            ),
+            *("", each.caution),
         ]
 
 
 def fits_table(arms: Sequence[ArmFits], times: Floats, ceiling: Floats) -> Table:
     """`ceiling` is the general population's survival at the `times`, and NaN where it has none."""
     columns = [*_WHICH, "parameters", "log_likelihood", "log_density", "aic", "aic_rank"]
-    columns += ["distance", "distance_rank", "above_population_from", "reason", "caution"]
+    columns += ["distance", "distance_rank", "above_population_from", "first_time_missed"]
+    columns += ["reason", "caution"]
     return Table(columns, [row for arm in arms for row in _fits(arm, times, ceiling)])
 
 
@@ -109,11 +114,18 @@ def draw_column(fit: str, model: str, parameter: str) -> str:
     return f"{fit}_{model}_{parameter}"
 
 
+def _written(name: str, values: Floats) -> list[float]:
+    """A rate or scale of 0 was too small for a number. It is left blank, as one too large is."""
+    lost = (values == 0) & (name in ("rate", "scale"))
+    written: list[float] = np.where(lost, np.nan, values).tolist()
+    return written
+
+
 def parameter_draws_table(arms: Sequence[ArmFits], count: int) -> Table:
     """A row for each arm and draw, which takes less room than one for each model too."""
     drawn = [
         {
-            draw_column(each.fit, each.key, name): values.tolist()
+            draw_column(each.fit, each.key, name): _written(name, values)
             for each in arm.converged
             if each.draws
             for name, values in each.draws.parameters.items()

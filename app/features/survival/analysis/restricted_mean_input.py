@@ -18,10 +18,11 @@ from app.domain.column_values import Endpoint, TimeUnit
 from app.domain.conventions import all_of
 from app.domain.errors import Refused
 from app.domain.json_shapes import Json
+from app.domain.limits import MAX_RESTRICTED_YEARS
 from app.domain.numbers import percent
 from app.domain.suggestion import suggestion
 from app.features.survival.analysis.arm_models import ArmModels
-from app.features.survival.rules.run_choices import MOST_YEARS, informing, time_key
+from app.features.survival.rules.run_choices import informing, time_key
 from app.features.survival.rules.stored import patients_in
 from app.features.survival.rules.times import as_shown
 from app.features.survival.rules.trial_data import ArmData
@@ -129,8 +130,10 @@ def _span(call: InputCall) -> tuple[float, float]:
             "unit, and any yearly rate as discount = 3.5%."
         )
     years, discount = numbers.get("years", 0.0), numbers.get("discount", 0.0)
-    if not 0 < years <= MOST_YEARS:
-        raise Refused(f"give a horizon above 0 and up to {MOST_YEARS} years, as in years = 20.")
+    if not 0 < years <= MAX_RESTRICTED_YEARS:
+        raise Refused(
+            f"give a horizon above 0 and up to {MAX_RESTRICTED_YEARS} years, as in years = 20."
+        )
     if not 0 <= discount <= MOST_DISCOUNT:
         raise Refused(
             f"a yearly discount rate is from 0% to {percent(MOST_DISCOUNT)}. Write it with its "

@@ -74,6 +74,12 @@ def _model_cautions(run: StoredRun, fits: list[Row]) -> Iterator[str]:
             f"The {models_in_words(row['model'] for row in above)} {rise} above the general "
             f"population{', the first' * (len(above) > 1)} at about {first}. No curve is capped."
         )
+    if missing := [row["model"] for row in fits if row["first_time_missed"] is not None]:
+        yield (
+            f"The {models_in_words(missing)} cannot follow both the trial and the experts: even "
+            f"informed, {'it lies' if len(missing) == 1 else 'they lie'} outside the result's 99% "
+            "range at one time or more."
+        )
     for row in fits:
         if row["reason"]:
             yield f"The {in_a_sentence(row['model'])} model is left out. {row['reason']}"

@@ -78,14 +78,13 @@ def _basis(run: StoredRun) -> Iterator[str]:
         yield f"The analyst chose the {model} model. The {in_a_sentence(by_rule)} has {rule}."
     if any(len(run.rows("results", arm=arm["arm"], informs="yes")) > 1 for arm in run.arms):
         yield "Several times from one panel count as independent, so intervals may be too narrow."
-    above = [
-        arm["arm"]
-        for arm in run.arms
-        for fit in run.rows("fits", arm=arm["arm"], fit=arm["fit"], model=run.leading)
-        if fit["above_population_from"] is not None
-    ]
-    if above:
-        yield f"Take care: it rises above the general population in {in_a_list(above)}."
+    fits = [run.rows("fits", arm=a["arm"], fit=a["fit"], model=run.leading)[0] for a in run.arms]
+    for column, fault in (
+        ("above_population_from", "rises above the general population"),
+        ("first_time_missed", "lies outside the 99% range of the experts' result"),
+    ):
+        if arms := [fit["arm"] for fit in fits if fit[column] is not None]:
+            yield f"Take care: for {in_a_list(arms)}, the {model} {fault}."
 
 
 def _leading_table(run: StoredRun) -> Table:

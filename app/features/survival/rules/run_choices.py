@@ -13,17 +13,17 @@ from app.domain.column_values import TimeUnit
 from app.domain.errors import Refused
 from app.domain.forms import Entries, Fields
 from app.domain.json_shapes import RunOptionsJson
-from app.domain.limits import MIN_DRAWS
+from app.domain.limits import (
+    MAX_ARM_DRAWS,
+    MAX_CYCLE_DRAWS,
+    MAX_RESTRICTED_YEARS,
+    MAX_SURVIVAL_DRAWS,
+    MIN_DRAWS,
+)
 from app.domain.numbers import as_typed, parse_amount
 from app.domain.sampling import read_draws, read_random_seed
 from app.features.survival.rules.units import DAYS, factor
 from app.stats.distributions import Floats
-
-MOST_YEARS = 150
-MOST_DRAWS = 10_000
-# Draws times arms, whose parameters are stored. Draws times cycles, which one file holds.
-MOST_STORED = 20_000
-MOST_IN_A_FILE = 3_000_000
 
 _UNITS = {unit.value: unit for unit in TimeUnit}
 # With no time asked, the horizon is so many times as long as the trial.
@@ -94,7 +94,7 @@ def usual_entries(unit: TimeUnit, end: float, asked: Collection[float]) -> dict[
     """The horizon is the last time that experts were asked about, since nothing informs a model
     beyond it. `end` is the trial's."""
     horizon = max(asked, default=0) or float(f"{_BEYOND * end:.1g}")
-    horizon = min(horizon, math.floor(MOST_YEARS * factor(TimeUnit.YEARS, unit)))
+    horizon = min(horizon, math.floor(MAX_RESTRICTED_YEARS * factor(TimeUnit.YEARS, unit)))
     days = horizon * DAYS[unit]
     cycle = TimeUnit.MONTHS if days >= 730 else TimeUnit.WEEKS if days >= 180 else TimeUnit.DAYS
     return {
@@ -121,7 +121,7 @@ def read_choices(entries: Entries, models: Collection[str], arms: Collection[str
         fields.choice("horizon_unit", _UNITS, "years"),
         fields.value("cycle", _length, needed="Enter the length of a cycle.") or 0,
         fields.choice("cycle_unit", _UNITS, "months"),
-        read_draws(fields, MOST_DRAWS, MIN_DRAWS),
+        read_draws(fields, MAX_SURVIVAL_DRAWS, MIN_DRAWS),
         read_random_seed(fields),
         fields.choice("leading", {key: key for key in ("", *models)}, ""),
         fields.choice("reference", {label: label for label in arms}, next(iter(arms))),
@@ -135,13 +135,15 @@ def read_choices(entries: Entries, models: Collection[str], arms: Collection[str
 
 def _too_large(choices: RunChoices, arms: int) -> dict[str, str]:
     horizon, cycle = choices.lengths_in(TimeUnit.DAYS)
-    if horizon > MOST_YEARS * DAYS[TimeUnit.YEARS]:
-        return {"horizon": f"The horizon can be at most {MOST_YEARS} years. Check its unit."}
+    if horizon > MAX_RESTRICTED_YEARS * DAYS[TimeUnit.YEARS]:
+        return {
+            "horizon": f"The horizon can be at most {MAX_RESTRICTED_YEARS} years. Check its unit."
+        }
     if cycle > horizon * (1 + 1e-9):
         return {"cycle": "A cycle cannot be longer than the horizon. Check both units."}
-    if choices.draws > (most := max(MOST_STORED // arms, MIN_DRAWS)):
+    if choices.draws > (most := max(MAX_ARM_DRAWS // arms, MIN_DRAWS)):
         return {"draws": f"With {arms} arms, a run can have at most {most:,} draws."}
-    if horizon / cycle - 1e-9 > (most := MOST_IN_A_FILE // choices.draws):
+    if horizon / cycle - 1e-9 > (most := MAX_CYCLE_DRAWS // choices.draws):
         return {
             "cycle": f"With {choices.draws:,} draws, a run can have at most {most:,} cycles. "
             "Choose a longer cycle, a shorter horizon or fewer draws."
