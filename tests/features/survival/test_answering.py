@@ -257,7 +257,7 @@ def test_every_word_is_translated_and_names_stay_text(study, join, pseudo):
 def test_an_interview_has_the_curve_on_the_console(study, trial, join):
     join("One")
     session = study.start("interview", study.expert_ids()[0]).do("open")
-    study.post(f"{session.path}/keyboard?typist=facilitator")
+    study.post(f"{session.path}/keyboard", take="yes")
     entries = set_entries(session.console(), (50, 60, 90), None)
     reply = post_json(study, f"{console_form(session)}/feedback", **entries).json()
     assert said(reply)[0].startswith("Their high value, 90%, is above")
