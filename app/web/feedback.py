@@ -186,7 +186,7 @@ def feedback_reply(
 
 def round_feedback(db: Db, entries: Entries, round_: Round, speaker: Speaker = EXPERT) -> Response:
     prompt, backdrop = shown_prompt(round_), own_backdrop(db, round_)
-    place = backdrop and (backdrop, round_.question_id)
+    place = (backdrop, round_.question_id) if backdrop else None
     return feedback_reply(entries, prompt, family_for(round_.question, prompt), speaker, place)
 
 
@@ -199,7 +199,7 @@ def preview_form(db: Db, question: Question, prompt: Prompt) -> AnswerForm:
 
 
 def feedback_for(asked: AnswerForm, speaker: Speaker) -> Parts:
-    place = asked.backdrop and (asked.backdrop, asked.question_id)
+    place = (asked.backdrop, asked.question_id) if asked.backdrop else None
     return feedback_json(asked.entries, asked.prompt, asked.family, speaker, place)
 
 

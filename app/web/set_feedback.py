@@ -86,7 +86,7 @@ def _entered(own: OwnSet, drawn: list[Member], read: dict[int, Fields]) -> dict[
         zip(own.questions, drawn, own.families, strict=True)
     ):
         said, quantity = member.statement, member.quantity
-        curve = said and said.curve(quantity, family)
+        curve = said.curve(quantity, family) if said else None
         if at in read:
             entered[id_] = entered_in(read[at], own.asked[at][1], said, curve)
         else:

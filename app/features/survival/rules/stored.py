@@ -23,7 +23,7 @@ def _converted(times: list[float], given: str, wanted: TimeUnit) -> Floats:
     """Rounded, so that 24 months are 2 years and not a hair less."""
     if given == wanted:
         return np.array(times, dtype=float)
-    return np.round(np.array(times, dtype=float) * factor(TimeUnit(given), wanted), 12)
+    return np.asarray(np.round(np.multiply(times, factor(TimeUnit(given), wanted)), 12))
 
 
 def patients_in(stored: PatientsJson, unit: TimeUnit) -> Patients:
