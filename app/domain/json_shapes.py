@@ -188,6 +188,13 @@ class RunOptionsJson(TypedDict, total=False):
     joining: str
     earned: bool
     later: dict[str, Any]
+    # Survival. The horizon and a cycle are each a length and its unit.
+    trial: str
+    restricted_to: tuple[float, str]
+    cycle: tuple[float, str]
+    leading: str
+    reference: str
+    times_out: list[str]
     # Only in runs that schema 0001 stored.
     model_fingerprint: str
 

@@ -129,12 +129,15 @@ def test_choices_are_remembered_and_the_same_seed_gives_the_same_draws(study):
     first = finished(study, form.post(study.client, horizon="7,5", reference="treatment"))
     assert "The difference, control minus treatment, is -" in said(trial, first)
 
-    trial.correct(name="Renamed", unit="months", **{f"arm{trial.arms[0]}": "Usual care"})
+    trial.correct(name="Renamed", unit="months", **{f"arm{trial.arms[0]}": "<b>Usual</b>"})
     trial.ask("15")
     kept = form_with(study.get(f"{trial.path}/run"), "horizon").entries
     assert kept.items() >= {"horizon": "7.5", "horizon_unit": "years"}.items()
     assert [name for name in kept if "informs" in name] == ["informs-1826.25", "informs-5478.75"]
     again, other = run(trial), run(trial, random_seed=2)
+    page = study.client.get(again)
+    assert "<b>Usual" not in page.text
+    assert "<b>Usual" not in str(figures_in(page))
     years, months, reseeded = (
         number(trial, url, "differences", "lower", model="weibull") for url in (first, again, other)
     )
@@ -165,7 +168,7 @@ def test_cautions_and_the_times_that_inform(study, join):
     trial.add_population(b"years,survival\n0,1\n2,0.6\n5,0.3\n8,0.2")
     expert = join("Someone")
     study.start("self_paced")
-    answer(trial, expert, next(iter(trial.questions)), (55, 60, 65), (20, 35, 58))
+    answer(trial, expert, next(iter(trial.questions)), (55, 60, 65), (50, 53, 57))
     both = run(trial)
     page = said(trial, both)
     for words in (
@@ -179,7 +182,8 @@ def test_cautions_and_the_times_that_inform(study, join):
     ):
         assert words in page
     fits = sorted(
-        rows(trial, both, "fits", fit="informed", reason=""), key=lambda r: float(r["aic"])
+        rows(trial, both, "fits", fit="informed", reason=""),
+        key=lambda r: float(r["aic_with_experts"]),
     )
     assert rows(trial, both, "about")[0]["leading_model"] == fits[0]["model"]
     assert [int(row["aic_rank"]) for row in fits] == list(range(1, len(fits) + 1))
@@ -189,7 +193,7 @@ def test_cautions_and_the_times_that_inform(study, join):
     assert [row["informs"] for row in rows(trial, one, "results")] == ["no", "yes"]
     which = {"fit": "informed", "model": "exponential"}
     pulled = [number(trial, url, "restricted-means", "estimate", **which) for url in (both, one)]
-    assert pulled[0] > pulled[1]
+    assert pulled[0] < pulled[1]
     assert "None of the times with a result was chosen" in said(
         trial, run(trial, offered="1826.25 3652.5")
     )

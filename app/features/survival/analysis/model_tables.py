@@ -39,14 +39,14 @@ def _fits(arm: ArmFits, times: Floats, ceiling: Floats) -> Rows:
     beyond = times > arm.end
     for (fit, key), each in arm.made.items():
         if isinstance(each, NotFitted):
-            yield [arm.name, fit, key, *[None] * 9, each.reason, ""]
+            yield [arm.name, fit, key, *[None] * 10, each.reason, ""]
             continue
         rivals = [rival for rival in arm.converged if rival.fit == fit]
         distance = arm.distance(each)
         yield [
             *(arm.name, fit, key, each.fitted.family.size, each.fitted.log_likelihood),
             each.log_density if fit == "informed" else None,
-            *(each.aic, _rank(each.aic, [rival.aic for rival in rivals])),
+            *(each.fitted.aic, each.aic, _rank(each.aic, [rival.aic for rival in rivals])),
             *(distance, _rank(distance, [*map(arm.distance, rivals)])),
             *(
                 _first_above(each, times[beyond], ceiling[beyond]),
@@ -58,7 +58,8 @@ def _fits(arm: ArmFits, times: Floats, ceiling: Floats) -> Rows:
 
 def fits_table(arms: Sequence[ArmFits], times: Floats, ceiling: Floats) -> Table:
     """`ceiling` is the general population's survival at the `times`, and NaN where it has none."""
-    columns = [*_WHICH, "parameters", "log_likelihood", "log_density", "aic", "aic_rank"]
+    columns = [*_WHICH, "parameters", "log_likelihood", "log_density", "aic"]
+    columns += ["aic_with_experts", "aic_rank"]
     columns += ["distance", "distance_rank", "above_population_from", "first_time_missed"]
     columns += ["reason", "caution"]
     return Table(columns, [row for arm in arms for row in _fits(arm, times, ceiling)])

@@ -50,7 +50,7 @@ def intervals_figure(
         colour, symbol = _LOOKS[kind]
         rows = [labels.index(label) + 0.32 * (place - (len(fits) - 1) / 2) for label in own]
         shared = {"legendgroup": kind} | NO_EXPERTS
-        ends = {
+        ends: Trace = {
             "x": [x for _, lower, upper in own.values() for x in (lower, upper, None)],
             "y": [y for row in rows for y in (row, row, None)],
             "mode": "lines",
@@ -58,7 +58,7 @@ def intervals_figure(
             "hoverinfo": "skip",
             "showlegend": False,
         }
-        estimates = {
+        estimates: Trace = {
             "name": kind.capitalize(),
             "x": [values[0] for values in own.values()],
             "y": rows,

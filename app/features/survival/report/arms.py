@@ -36,7 +36,7 @@ def _range_at(run: StoredRun, arm: str, fit: str, time: float) -> str:
 
 
 def _ranks(converged: list[Row], fit: str) -> str:
-    best = in_a_sentence(min(converged, key=lambda row: row["aic"])["model"])
+    best = in_a_sentence(min(converged, key=lambda row: row["aic_with_experts"])["model"])
     fits = "the trial and the experts together" if fit == "informed" else "the trial"
     text = f"The {best} fits {fits} best by AIC."
     if converged[0]["distance"] is None:
@@ -120,8 +120,9 @@ def _informed_findings(run: StoredRun, arm: Row, converged: list[Row]) -> Iterat
 
 def _ranking(converged: list[Row]) -> Table:
     rows: list[list[Cell]] = []
-    for row in sorted(converged, key=lambda row: row["aic"]):
-        rows.append([MODELS[row["model"]].label, f"{row['aic']:.1f}{NO_BREAK}({row['aic_rank']})"])
+    for row in sorted(converged, key=lambda row: row["aic_with_experts"]):
+        aic = f"{row['aic_with_experts']:.1f}{NO_BREAK}({row['aic_rank']})"
+        rows.append([MODELS[row["model"]].label, aic])
         if row["distance"] is not None:
             rows[-1].append(f"{row['distance']:.1f}{NO_BREAK}({row['distance_rank']})")
     return Table(["Model", "AIC (rank)", "Distance (rank)"][: len(rows[0])], rows)

@@ -123,7 +123,7 @@ def _spread_card(
 ) -> ResultCard:
     horizon, unit = run.about["horizon"], run.unit.value
     fits = {fit: rows for fit in run.fits if (rows := run.rows(table, arm=arm, fit=fit))}
-    said = []
+    said: list[str] = []
     for fit, rows in fits.items():
         ends = [length(end(row["estimate"] for row in rows), horizon) for end in (min, max)]
         start = "The" if said else f"For {subject}, the"

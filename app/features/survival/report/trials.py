@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 
 from app.domain.column_values import Showing
-from app.domain.document import Heading, Paragraph
+from app.domain.document import Column, Heading, Paragraph
 from app.domain.numbers import percent
 from app.domain.table import Cell
 from app.features.survival import store
@@ -73,7 +73,7 @@ def _arm(source: ReportSource, trial: Trial, arm: Arm) -> Blocks:
     figure = survival_figure(lines, trial.endpoint, unit, result_bars(points), at_risk)
     yield picture(" ".join(caption), figure)
     if points:
-        heads = ["Time", "Question", *figures("Median", "90% range"), "Pool"]
+        heads: list[Column | str] = ["Time", "Question", *figures("Median", "90% range"), "Pool"]
         yield from table(f"{name}: the study's result", heads, rows)
 
 

@@ -70,15 +70,32 @@ class RunChoices:
 
     @classmethod
     def from_options(cls, options: RunOptionsJson) -> "RunChoices":
-        units = {name: TimeUnit(options[name]) for name in ("horizon_unit", "cycle_unit")}
-        return cls(**{name: options[name] for name in cls.__dataclass_fields__} | units)
+        (horizon, horizon_unit), (cycle, cycle_unit) = options["restricted_to"], options["cycle"]
+        return cls(
+            horizon,
+            TimeUnit(horizon_unit),
+            cycle,
+            TimeUnit(cycle_unit),
+            options["draws"],
+            options["random_seed"],
+            options["leading"],
+            options["reference"],
+            options["times_out"],
+        )
 
     def to_options(self) -> RunOptionsJson:
-        units = {"horizon_unit": self.horizon_unit.value, "cycle_unit": self.cycle_unit.value}
-        return vars(self) | units
+        return {
+            "restricted_to": (self.horizon, self.horizon_unit.value),
+            "cycle": (self.cycle, self.cycle_unit.value),
+            "draws": self.draws,
+            "random_seed": self.random_seed,
+            "leading": self.leading,
+            "reference": self.reference,
+            "times_out": self.left_out,
+        }
 
     def to_entries(self) -> dict[str, str]:
-        return {name: str(value) for name, value in self.to_options().items()} | {
+        return {name: str(value) for name, value in vars(self).items()} | {
             "horizon": as_typed(self.horizon),
             "cycle": as_typed(self.cycle),
             "left_out": " ".join(self.left_out),
