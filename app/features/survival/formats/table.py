@@ -106,7 +106,7 @@ def chosen_rows(
         for value, count in sorted(Counter(filter(None, categories(records, column))).items()):
             key, where = f"{names[column]}={value}", f"{quoted(names[column])} is {quoted(value)}"
             options[key], parts[key] = (
-                f"Those where {where} ({rows(count)})",
+                f"{where} ({rows(count)})",
                 (column, value, where),
             )
     field = "rows" if turn == 1 else f"rows_{turn}"
