@@ -22,6 +22,7 @@ from tests.features.survival.steps import (
     upload,
 )
 from tests.forms import form_with
+from tests.reference import DATA, needs_data
 from tests.sets import save_set
 
 crossover = steps_of_feature("method_comparison")
@@ -133,6 +134,22 @@ def test_later_follow_up_must_be_the_same_trial_followed_longer(trial):
     assert "“treatment” is not in this file" in doubts
     saved = trial.add_later(invented_table(until=12, scale=12), file_unit="months")
     assert "The longest follow-up is 12 years" in text_of(saved)
+
+
+@needs_data
+def test_the_colon_trials_full_follow_up_is_taken_without_a_doubt_about_its_patients(study):
+    cut, full = ((DATA / "survival" / f"colon_{n}.csv").read_bytes() for n in ("2_years", "full"))
+    trial = Trial(study, cut, times="5")
+    assert "notice warning" not in trial.add_later(full, confirm="").text
+    assert "follow-up is saved" in trial.add_later(full).text
+    assert "The curve stops at 24 months" in text_of(trial.correct(unit="months"))
+
+
+def test_a_lone_arm_is_named_before_others_join_it(study):
+    trial = Trial(study, invented_table({"control": 0.3}))
+    assert "Invented_trial_5y" in text_of(trial.correct(**{f"arm{trial.arms[0]}": ""}))
+    refused = upload(study, f"{trial.path}/patients", invented_table(), file_unit="years")
+    assert "First give the trial's one arm a name" in text_of(refused)
 
 
 def test_a_true_later_cut_is_taken_however_small_the_trial():

@@ -85,6 +85,8 @@ def foresee_patients(db: Db, trial: Trial, read: Arms, file_unit: TimeUnit) -> l
             )
         if label is None:
             said.append(f"“{arm.name or trial.name}” is not an arm of this file, so that arm goes.")
+        elif len(read) > 1 and not arm.name:
+            raise Refused("This file has several arms. First give the trial's one arm a name.")
         else:
             _check_replacement(db, arm, patients_json(read[label], file_unit))
     said += [f"“{new}” becomes a new arm." for new in read if new not in labels.values()]
