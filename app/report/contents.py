@@ -34,7 +34,7 @@ _FINDINGS, _METHODS, _APPENDICES = ReportPart
 # What was found, and what a reader needs to judge it by.
 FOR_A_COMMITTEE = frozenset(
     ("purpose", "result", "consensus", "events", "event_tree", "other_questions", "models")
-) | {"limitations", "protocol", "panel", "interests", "funding"}
+) | {"survival", "limitations", "protocol", "panel", "interests", "funding"}
 
 
 def all_sections() -> list[Section]:
