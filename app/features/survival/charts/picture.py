@@ -18,7 +18,7 @@ from app.stats.distributions import Floats
 Point = tuple[float, float]
 
 # The width of a narrow and of a wide plot, in digits.
-_ROOMS = (38, 66)
+_ROOMS = (32, 58)
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,11 @@ class Label:
     place: float
     text: str
     wide: bool
+
+    def span(self, room: int) -> tuple[float, float]:
+        """In digits. At time 0 it is not centred, as the row's heading is in the way."""
+        start = self.place * room / 100 - (len(self.text) / 2 if self.place else 0.5)
+        return start, start + len(self.text)
 
 
 @dataclass(frozen=True)
@@ -84,9 +89,10 @@ def _labels(wanted: Iterable[tuple[float, str]], last: float) -> list[Label]:
     offered = [(100 * time / last, text) for time, text in wanted]
     for room in _ROOMS:
         for place, text in offered:
-            gaps = (abs(place - k.place) * room / 100 - (len(text) + len(k.text)) / 2 for k in kept)
-            if all(gap >= 0.8 for gap in gaps):
-                kept.append(Label(place, text, room != _ROOMS[0]))
+            label = Label(place, text, room != _ROOMS[0])
+            start, end = label.span(room)
+            if all(start > to + 0.6 or end < at - 0.6 for at, to in (k.span(room) for k in kept)):
+                kept.append(label)
     return sorted(kept, key=lambda label: label.place)
 
 
