@@ -5,7 +5,38 @@ import { latestOnly, PROBLEM_DELAY, showHtml } from "./feedback.js";
 import { mountSetRows } from "./set_rows.js";
 import { _ } from "./words.js";
 
+// The picture covers a question's wording, so it says which is at hand: the one that is being typed
+// in or, once that has been scrolled away, the first in view.
+function followQuestion(root) {
+  const label = root.querySelector(".now-asked");
+  const questions = [...root.querySelectorAll(".set-question")];
+  const listening = new AbortController();
+
+  function mark() {
+    if (!root.isConnected) return listening.abort();
+    const [picture, first] = [label.parentElement, questions[0]].map((e) =>
+      e.getBoundingClientRect(),
+    );
+    const top = picture.left > first.left ? 0 : picture.bottom;
+    const typedIn = document.activeElement.getBoundingClientRect();
+    const inView = typedIn.bottom > top && typedIn.top < innerHeight;
+    const { id, name } = (
+      (inView && questions.find((each) => each.contains(document.activeElement))) ||
+      (questions.find((each) => each.getBoundingClientRect().bottom > top + 120) ??
+        questions.at(-1))
+    ).dataset;
+    if (label.textContent !== name) label.textContent = name;
+    for (const place of label.parentElement.querySelectorAll("[data-place-of]"))
+      place.classList.toggle("active", place.dataset.placeOf === id);
+  }
+
+  for (const event of ["scroll", "focusin"])
+    addEventListener(event, mark, { passive: true, signal: listening.signal });
+  mark();
+}
+
 function mountBackdrop(root) {
+  followQuestion(root);
   function show({ html }) {
     for (const slot of root.querySelectorAll("[data-set-html]"))
       showHtml(slot, html[slot.dataset.setHtml]);

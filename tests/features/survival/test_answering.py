@@ -55,7 +55,7 @@ def expert(study, trial, join):
     return expert
 
 
-def test_the_sentence_gives_the_mean_hazard_since_the_trial(expert):
+def test_the_sentence_gives_the_mean_hazard_of_each_period(expert):
     """1 - (0.59 / 0.756)^(1/3) is 7.9 in 100, 1 - (0.2 / 0.756)^(1/8) is 15.3, and
     1 - (0.2 / 0.59)^(1/5) is 19.5."""
     assert "It ends at 2 years, where it stands at 76%" in text_of(expert.page())
@@ -63,9 +63,12 @@ def test_the_sentence_gives_the_mean_hazard_since_the_trial(expert):
     assert five.startswith(
         "This means that the yearly risk of dying falls from about 13 in 100 to about 8."
     )
-    assert "the trial from 1 to 2 years with the average from then until 5 years" in five
-    assert "rises from about 13 in 100 to about 15." in ten
-    assert "From 5 to 10 years alone, the risk is about 19 in 100." in ten
+    assert "from 1 to 2 years with that from 2 to 5 years" in five
+    assert "rises from about 8 in 100 to about 19. That compares the period from 2 to 5" in ten
+    alone = said(post(expert, "feedback", None, (5, 20, 40)))[1]
+    assert "rises from about 13 in 100 to about 15." in alone
+    assert "with that from 2 to 10 years" in alone
+    assert said(post(expert, "feedback", (5, 20, 40), USUAL[0]))[1] == ""
     assert "stays at about 13 in 100" in said(post(expert, "feedback", (40, 49.7, 60), None))[0]
 
 
@@ -77,14 +80,18 @@ def test_the_risk_is_yearly_whatever_the_unit(study, join):
     study.start().do("open")
     [words] = said(expert.send("feedback", quantiles(*USUAL[0])).json())
     assert "risk of progression or death falls from about 13 in 100 to about 8." in words
-    assert "until 60 months" in words
+    assert "from 24 to 60 months" in words
 
 
 @pytest.mark.parametrize(
     ("answer", "doubt"),
     [
         ((50, 60, 76), None),
-        ((50, 60, 77), "Your high value, 77%, is above the 76% at which"),
+        ((50, 60, 77), "Your range reaches above the 76% at which"),
+        (
+            (0.3, 0.45, 0.6),
+            "Your values leave at most 1 in 100 patients. If you meant 45%, type 45",
+        ),
         ((50, 80, 90), "Your middle value, 80%, is above the 76% at which"),
         ((0, 0, 0), None),
         ((100, 100, 100), "Your middle value, 100%"),
@@ -101,9 +108,10 @@ def test_a_risk_below_the_general_populations_is_questioned(trial, expert):
     """It has 1 - (0.78 / 0.9)^(1/5) = 2.8 in 100 from five years to ten."""
     trial.add_population()
     five, ten = said(post(expert, "feedback", (45, 59, 70), (44, 58, 69)))
-    assert "In the general population it is about 2 in 100." in five
+    assert "The general population's risk is then about 2 in 100." in five
     assert "general population has" not in five
-    assert "from 5 to 10 years than the general population has: 0.3 in 100, against 3." in ten
+    for words in ("lower risk than the general", "to about 0.3.", "is then about 3 in 100."):
+        assert words in ten
 
 
 def test_values_are_drawn_as_they_come_and_imply_nothing_until_whole(expert):
@@ -205,7 +213,7 @@ def test_the_reveal_and_the_consensus_draw_every_time(study, trial, join):
     post_json(study, f"{console_form(session)}/draft", **quantiles(12, 30, 50))
     for page in (one.page(), session.presenter(), session.console()):
         assert ranges_of("Draft", page) == [(35, 68), (12, 50)]
-        assert "falls from about 13 in 100 to about 11." in page.text
+        assert "rises from about 8 in 100 to about 13." in page.text
 
 
 def test_an_earlier_reveal_shows_the_answers_of_its_own_round(study, expert):
@@ -231,7 +239,7 @@ def test_a_correction_reaches_an_open_form(trial, expert):
     assert "It ends at 2 years" in text_of(expert.page())
     trial.correct(end="1.5")
     assert "It ends at 1.5 years, where it stands at 81%" in text_of(expert.page())
-    assert "to 1.5 years" in said(post(expert, "feedback", *USUAL))[0]
+    assert "from 1.5 to 5 years" in said(post(expert, "feedback", *USUAL))[0]
 
 
 def test_every_word_is_translated_and_names_stay_text(study, join, pseudo):
@@ -260,7 +268,7 @@ def test_an_interview_has_the_curve_on_the_console(study, trial, join):
     study.post(f"{session.path}/keyboard", take="yes")
     entries = set_entries(session.console(), (50, 60, 90), None)
     reply = post_json(study, f"{console_form(session)}/feedback", **entries).json()
-    assert said(reply)[0].startswith("Their high value, 90%, is above")
+    assert said(reply)[0].startswith("Their range reaches above")
     assert 'data-set-html="marks"' in session.console().text
 
 

@@ -62,6 +62,9 @@ def test_a_panel_bends_the_curve_of_a_trial(owner, study, open_page):
         expect(phone.locator(".pinned .own .middle")).to_have_text([str(a[1]) for a in answers])
         send_set(phone)
     first = phones[0]
+    for at, years in enumerate(("5 years", "10 years")):
+        first.get_by_label("Low value").nth(at).focus()
+        expect(first.locator(".now-asked")).to_contain_text(years)
     expect(first.get_by_text("falls from about 13 in 100 to about 8.")).to_be_visible()
 
     press(console, "Close the set")
@@ -103,7 +106,8 @@ def test_the_picture_and_a_doubt_share_the_screen_with_the_keyboard(study, open_
         expect(part).to_be_in_viewport(ratio=1)
     picture, field = (page.locator(s).bounding_box() for s in (".pinned", "input:focus"))
     assert picture["y"] + picture["height"] <= field["y"]
-    expect(page.get_by_text("Your high value, 85%, is above the 76%")).to_be_visible()
+    expect(page.get_by_text("Your range reaches above the 76%")).to_be_visible()
+    expect(page.get_by_text("Above the trial's last 76%")).to_be_in_viewport()
     page.get_by_label("High value").fill("70")
     expect(page.locator(".doubted")).to_have_count(0)
     send(page)

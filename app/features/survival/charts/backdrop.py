@@ -29,7 +29,7 @@ class ArmBackdrop:
     ) -> tuple[str, Mapping[int, Implied]]:
         middles = {question: sentences.middle_of(own) for question, own in entered.items()}
         implied = sentences.implications(self.arm, entered, middles, reworded)
-        doubted = {question for question, own in implied.items() if own.doubt}
+        doubted = {question: own.brief for question, own in implied.items() if own.doubt}
         return marks.own_marks(self.arm, entered, middles, doubted), implied
 
     def frame(self, *, trial_alone: bool = False) -> Frame:

@@ -9,7 +9,7 @@ from markupsafe import escape
 
 from app.charts.panel_numbers import revealed_numbers
 from app.charts.range_graph import MOST_ROWS, middle_of
-from app.charts.stated_ranges import at_levels, levels_of, levels_sentence
+from app.charts.stated_ranges import at_levels, levels_of
 from app.domain.backdrops import Entered
 from app.domain.numbers import rounded
 from app.domain.statement import Statement
@@ -21,7 +21,7 @@ from app.services.sessions.reveal import Reveal
 # In percent of the plot's width.
 _ROOM_FOR_LABELS = 12
 _WIDEST_CURVE = 7
-_MOST_APART = 2.4
+_MOST_APART = 1.8
 _SLICES = np.linspace(0, 1, 25)
 
 
@@ -76,9 +76,10 @@ def own_marks(
     arm: ShownArm,
     entered: Mapping[int, Entered],
     middles: Mapping[int, float | None],
-    doubted: set[int],
+    doubted: Mapping[int, str],
 ) -> str:
-    """SVG, written without a template since every keystroke asks for it."""
+    """SVG, written without a template since every keystroke asks for it. `doubted` has a few words
+    for each answer that is questioned."""
     (places, room), paths, ranges, through = _places(arm), [], [], []
     for question, place in places.items():
         if not ((own := entered.get(question)) and own.values):
@@ -92,6 +93,9 @@ def own_marks(
             through.append((place, middle))
     if through:
         paths.append(f'<path class="onward" d="{_onward(arm, through)}"/>')
+    if doubted:
+        words = escape(next(iter(doubted.values())))
+        ranges.append(f'<text class="doubt" x="1%" y="96%">{words}</text>')
     stretched = f'<svg viewBox="0 0 100 100" preserveAspectRatio="none">{"".join(paths)}</svg>'
     return f"<svg>{stretched}{''.join(ranges)}</svg>" if ranges else ""
 
@@ -115,12 +119,13 @@ class Course:
 
 @dataclass(frozen=True)
 class PanelMarks:
-    """`experts` are by number. A `crowded` panel's are too many to draw, but for the reader's."""
+    """`experts` are by number. A `crowded` panel's are too many to draw, but for the reader's.
+    The answers for one time lie within `half_width` of it."""
 
     experts: dict[int, Course]
     pool: Course | None
     crowded: bool
-    levels: str
+    half_width: float
 
 
 def _course(arm: ShownArm, ranges: list[Range], *, shifted: float = 0.0) -> Course:
@@ -135,13 +140,13 @@ def _apart(arm: ShownArm, count: int) -> float:
 
 @cached_by_language(maxsize=48)
 def panel_marks(arm: ShownArm, reveal: Reveal) -> PanelMarks:
-    levels, answered = levels_of(reveal.prompt), {}
+    levels = levels_of(reveal.prompt)
     reveals = {each.question_id: each for each in (reveal, *reveal.others) if each.answers}
     pooled, own = [], dict[int, list[Range]]()
     for question, place in _places(arm)[0].items():
         if question not in reveals:
             continue
-        panel = answered[question] = revealed_numbers(reveals[question], reveal.prompt)
+        panel = revealed_numbers(reveals[question], reveal.prompt)
         for number, (values, _) in panel.ranges.items():
             own.setdefault(number, []).append(Range(place, values, middle_of(values, levels)))
         pooled.append(Range(place, panel.pooled[:-1], panel.pooled[-1]))
@@ -155,7 +160,7 @@ def panel_marks(arm: ShownArm, reveal: Reveal) -> PanelMarks:
         for number, ranges in own.items()
     }
     pool = _course(arm, pooled) if len(own) > 1 else None
-    return PanelMarks(experts, pool, crowded, levels_sentence(levels))
+    return PanelMarks(experts, pool, crowded, apart * (2.2 if crowded else half + 1.2))
 
 
 def group_marks(arm: ShownArm, reveal: Reveal, said: Statement | None) -> Course | None:

@@ -46,7 +46,7 @@ class Frame:
     scenario: str
     scenario_interval: str
     end: float
-    asked: list[float]
+    asked: dict[int, float]
     times: list[Label]
     at_risk: list[Label]
 
@@ -120,7 +120,9 @@ def frame_of(arm: ShownArm, *, trial_alone: bool = False) -> Frame:
         scenario,
         interval,
         100 * arm.end / last,
-        [100 * time / last for time in asked],
+        {}
+        if trial_alone
+        else {question: 100 * time / last for question, time in arm.times.items()},
         _labels(((time, readable(float(f"{time:.4g}"))) for time in marked), last),
         at_risk,
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from app.domain.backdrops import Entered, Implied
 from app.domain.column_values import Endpoint, TimeUnit
@@ -51,16 +51,23 @@ _RISK = {
         ),
     ),
 }
-_ABOVE_END = {
-    "middle": N_(
-        "Your middle value, %(value)s, is above the %(survival)s at which the trial's curve ends. "
-        "The curve cannot rise, so please check it."
-    ),
-    "high": N_(
-        "Your high value, %(value)s, is above the %(survival)s at which the trial's curve ends. "
-        "The curve cannot rise, so please check it."
-    ),
-}
+
+
+@dataclass(frozen=True)
+class Judged(Implied):
+    """`brief` is its doubt in a few words, for the picture."""
+
+    brief: str = ""
+
+
+@dataclass(frozen=True)
+class _Period:
+    """With the share that is left at its end, and its mean hazard."""
+
+    start: float
+    end: float
+    left: float
+    hazard: float
 
 
 def when(arm: ShownArm, time: float) -> str:
@@ -116,78 +123,88 @@ def middle_of(entered: Entered) -> float | None:
     return said.quantiles([0.5], entered.quantity)[0] if said else None
 
 
-def _above_end(arm: ShownArm, values: Mapping[str, float | None]) -> str:
+def _is_above_end(arm: ShownArm, value: float) -> bool:
     # Nobody is questioned for the very number that they were shown.
-    limit = max(100 * arm.at_end, round(100 * arm.at_end)) + 1e-9
-    for which, value in values.items():
-        if value is not None and value > limit:
-            shown = {"value": with_percent(rounded(value, 3)), "survival": percent(arm.at_end, 0)}
-            return gettext(_ABOVE_END[which], **shown)
-    return ""
+    return value > max(100 * arm.at_end, round(100 * arm.at_end)) + 1e-9
 
 
-def _population_hazard(arm: ShownArm, start: float, time: float) -> float | None:
-    if arm.population is None:
+def _above_end(arm: ShownArm, entered: Entered, middle: float | None) -> Judged | None:
+    survival = percent(arm.at_end, 0)
+    if middle is not None and _is_above_end(arm, middle):
+        doubt = gettext(
+            "Your middle value, %(value)s, is above the %(survival)s at which the trial's curve "
+            "ends. The curve cannot rise, so please check it.",
+            value=with_percent(rounded(middle, 3)),
+            survival=survival,
+        )
+    elif _is_above_end(arm, max(entered.values, default=0)):
+        doubt = gettext(
+            "Your range reaches above the %(survival)s at which the trial's curve ends. The curve "
+            "cannot rise, so please check it.",
+            survival=survival,
+        )
+    else:
         return None
-    before, after = population_at(arm.population, [start, time], arm.unit).tolist()
-    return None if math.isnan(after) else mean_hazard(before, after, time - start)
-
-
-def _below_population(arm: ShownArm, start: float, time: float, hazard: float) -> str:
-    least = _population_hazard(arm, start, time)
-    if least is None or hazard >= least:
-        return ""
-    own, general = (yearly_risk(each, arm.unit) for each in (hazard, least))
-    if own == general:
-        return ""
-    # Translators: the span is such as "from 5 to 10 years".
-    return gettext(
-        "Your middle value gives these patients a lower yearly risk from %(start)s to %(time)s "
-        "than the general population has: %(own)s in 100, against %(general)s. Please check it.",
-        start=_time(start),
-        time=when(arm, time),
-        own=own,
-        general=general,
+    # Translators: a warning within a small picture. There is room for 34 letters.
+    return Judged(
+        doubt=doubt, brief=gettext("Above the trial's last %(survival)s", survival=survival)
     )
 
 
-def _change(arm: ShownArm, hazard: float) -> str:
-    late, after = (yearly_risk(each, arm.unit) for each in (arm.late_hazard, hazard))
-    way = 1 if late == after else 0 if hazard < arm.late_hazard else 2
-    return gettext(_RISK[arm.endpoint][way], late=late, after=after)
+def _population_hazard(arm: ShownArm, period: _Period) -> float | None:
+    if arm.population is None:
+        return None
+    before, after = population_at(arm.population, [period.start, period.end], arm.unit).tolist()
+    return None if math.isnan(after) else mean_hazard(before, after, period.end - period.start)
 
 
-def _implied(
-    arm: ShownArm, time: float, middle: float, earlier: tuple[float, float] | None
-) -> Implied:
-    """`earlier` is the time and the middle value of the answer before it. Values are shares."""
-    hazard = max(mean_hazard(arm.at_end, middle, time - arm.end), 0)
-    details = [
-        gettext(
-            "That goes by the middle value. It compares the trial from %(start)s to %(end)s with "
-            "the average from then until %(time)s.",
-            start=_time(arm.curve["late"]["start"]),
-            end=when(arm, arm.end),
-            time=when(arm, time),
+def _below_population(arm: ShownArm, hazard: float, least: float | None) -> Judged | None:
+    if least is None or hazard >= least:
+        return None
+    if yearly_risk(hazard, arm.unit) == yearly_risk(least, arm.unit):
+        return None
+    doubt = gettext(
+        "Your middle value gives these patients a lower risk than the general population has. "
+        "Please check it."
+    )
+    # Translators: a warning within a small picture. There is room for 34 letters.
+    return Judged(doubt=doubt, brief=gettext("Less risk than the population"))
+
+
+def _as_share(arm: ShownArm, entered: Entered, period: _Period) -> Judged | None:
+    """Papers give survival as 0.4. A curve that is heading for nothing anyway is not questioned."""
+    middle, steep = 100 * period.left, period.hazard > 2 * arm.late_hazard
+    if not (steep and middle > 0 and max(entered.values, default=middle) <= 1):
+        return None
+    doubt = gettext(
+        "Your values leave at most 1 in 100 patients. If you meant %(meant)s, type %(number)s.",
+        meant=with_percent(rounded(100 * middle, 3)),
+        number=rounded(100 * middle, 3),
+    )
+    # Translators: a warning within a small picture. There is room for 34 letters.
+    return Judged(doubt=doubt, brief=gettext("At most 1 in 100 is left"))
+
+
+def _change(arm: ShownArm, entered: Entered, before: _Period, period: _Period) -> Judged:
+    late, after = (yearly_risk(each.hazard, arm.unit) for each in (before, period))
+    way = 1 if late == after else 0 if period.hazard < before.hazard else 2
+    # Translators: the periods are such as "from 1 to 2 years" and "from 2 to 5 years".
+    details = gettext(
+        "That compares the period from %(first)s to %(second)s with that from %(start)s to "
+        "%(end)s, going by the middle value.",
+        first=_time(before.start),
+        second=when(arm, before.end),
+        start=_time(period.start),
+        end=when(arm, period.end),
+    )
+    if (general := _population_hazard(arm, period)) is not None:
+        details += " " + gettext(
+            "The general population's risk is then about %(risk)s in 100.",
+            risk=yearly_risk(general, arm.unit),
         )
-    ]
-    if (general := _population_hazard(arm, arm.end, time)) is not None:
-        risk = yearly_risk(general, arm.unit)
-        # Translators: "it" is the yearly risk.
-        details.append(gettext("In the general population it is about %(risk)s in 100.", risk=risk))
-    doubt = _below_population(arm, arm.end, time, hazard)
-    if earlier and middle <= earlier[1] > 0:
-        start, since = earlier[0], mean_hazard(earlier[1], middle, time - earlier[0])
-        details.append(
-            gettext(
-                "From %(start)s to %(time)s alone, the risk is about %(risk)s in 100.",
-                start=_time(start),
-                time=when(arm, time),
-                risk=yearly_risk(since, arm.unit),
-            )
-        )
-        doubt = doubt or _below_population(arm, start, time, since)
-    return Implied(_change(arm, hazard), " ".join(details), doubt)
+    doubted = _below_population(arm, period.hazard, general) or _as_share(arm, entered, period)
+    sentence = gettext(_RISK[arm.endpoint][way], late=late, after=after)
+    return replace(doubted or Judged(), sentence=sentence, details=details)
 
 
 def implications(
@@ -195,17 +212,21 @@ def implications(
     entered: Mapping[int, Entered],
     middles: Mapping[int, float | None],
     reworded: Callable[[str], str],
-) -> dict[int, Implied]:
-    found, earlier = {}, None
+) -> dict[int, Judged]:
+    """Each answer's period starts at the answer before it, or else at the trial's end. An average
+    since the trial would hide a last period in which hardly anyone dies."""
+    found = {}
+    before = _Period(arm.curve["late"]["start"], arm.end, arm.at_end, arm.late_hazard)
     for question, time in arm.times.items():
         if question not in entered or time <= arm.end:
             continue
-        middle, high = middles[question], max(entered[question].values, default=None)
-        own = Implied()
-        if middle is not None and not _above_end(arm, {"middle": middle}):
-            own, earlier = _implied(arm, time, middle / 100, earlier), (time, middle / 100)
-        # A lone value need not be the high one.
-        high = high if len(entered[question].values) > 1 else None
-        doubt = _above_end(arm, {"middle": middle, "high": high}) or own.doubt
-        found[question] = replace(own, doubt=reworded(doubt))
+        own, middle = Judged(), middles[question]
+        if middle is not None and before.left > 0 and not _is_above_end(arm, middle):
+            left = min(middle / 100, arm.at_end)
+            if left <= before.left:
+                hazard = mean_hazard(before.left, left, time - before.end)
+                period = _Period(before.end, time, left, hazard)
+                own, before = _change(arm, entered[question], before, period), period
+        doubted = _above_end(arm, entered[question], middle) or own
+        found[question] = replace(own, doubt=reworded(doubted.doubt), brief=doubted.brief)
     return found
