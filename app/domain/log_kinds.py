@@ -76,6 +76,8 @@ class Logged(LogKind):
     OBSERVERS_STOPPED = "Revoked the observers' link to session {session}"
     ANALYSIS_STORED = "Stored {analysis}{detail}"
     ANALYSIS_RUN_AGAIN = "Ran {analysis} again{detail}"
+    ANALYSIS_LEFT_OUT = "Left {analysis} out of the report"
+    ANALYSIS_PUT_BACK = "Put {analysis} back in the report"
     ANALYSIS_DELETED = "Deleted {analysis}"
     RESULT_CHOSEN = "Chose the study's result: {detail}"
     RESULT_RESET = "Went back to the protocol's result: {detail}"

@@ -3,7 +3,7 @@
 from app.analysis.fingerprints import EARLIER_VERSION, Freshness
 from app.domain.document import Column, Heading, Paragraph
 from app.domain.limits import MAX_REPORT_ANALYSES
-from app.report.blocks import Blocks, moment, notes, picture, table
+from app.report.blocks import Blocks, counted_as, moment, notes, picture, table
 from app.report.source import ReportSource
 from app.services.results.model_runs import RUN_KINDS, ResultCard, RunKind, freshness_of
 from app.services.results.stored_analyses import outcome_of
@@ -21,6 +21,8 @@ def model_runs(source: ReportSource) -> Blocks:
             )
         for analysis in reversed(runs[:MAX_REPORT_ANALYSES]):
             yield from _run(source, kind, analysis)
+    if left_out := source.left_out(RUN_KINDS):
+        yield Paragraph(f"This report leaves out {counted_as(left_out, 'stored run')}.")
 
 
 def _run(source: ReportSource, kind: RunKind, analysis: Analysis) -> Blocks:

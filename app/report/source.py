@@ -1,7 +1,7 @@
 """What the sections of a report are written from. Experts are aliases throughout."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from app.analysis.result_in_view import ResultInView
 from app.analysis.scored_study import ScoredStudy, score_study
 from app.analysis.settings import AnalysisSettings
 from app.analysis.summary import TargetSummary, summarise_targets
+from app.domain.analyses import AnalysisKind
 from app.domain.forms import Entries
 from app.domain.limits import MAX_REPORT_ANSWERS, MAX_REPORT_DRAWN
 from app.domain.people import AccountRole
@@ -67,11 +68,18 @@ class ReportSource:
         return sessions.sessions(self.db, self.study.id)
 
     @cached_property
-    def analyses(self) -> list[Analysis]:
-        """The finished ones, newest first."""
+    def _finished(self) -> list[Analysis]:
         stored = analyses.analyses(self.db, self.study.id)
         withhold_names(self.db, self.staff, stored)
         return [analysis for analysis in stored if analysis.state == "done"]
+
+    @property
+    def analyses(self) -> list[Analysis]:
+        """The finished ones, newest first, but for those `left_out`."""
+        return [analysis for analysis in self._finished if analysis.in_report]
+
+    def left_out(self, kinds: Collection[AnalysisKind]) -> int:
+        return sum(not each.in_report and each.kind in kinds for each in self._finished)
 
     @cached_property
     def questions(self) -> list[Question]:

@@ -16,7 +16,10 @@ from app.store.tables import Analysis
 def stored_analyses(source: ReportSource) -> Blocks:
     stored = [analysis for analysis in source.analyses if analysis.kind in _KINDS]
     scored = source.scored_study and source.scored_study.results.seeds
-    if scored and all(a.kind is AnalysisKind.SCORES for a in stored):
+    if left_out := source.left_out(_KINDS):
+        which = "1 stored analysis" if left_out == 1 else f"{left_out} stored analyses"
+        yield Paragraph(f"This report leaves out {which}.")
+    elif scored and all(a.kind is AnalysisKind.SCORES for a in stored):
         yield Paragraph("No robustness check or out-of-sample validation is stored with the study.")
     if len(stored) > MAX_REPORT_ANALYSES:
         yield Paragraph(

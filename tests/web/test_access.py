@@ -91,7 +91,7 @@ ROUTES = [
     (FACILITATORS, STUDY + "/rounds/{round_id}", "POST /marker"),
     (MEMBERS, STUDY + "/analyses", "POST ."),
     # The analysis is not the analyst's own.
-    (FACILITATORS, STUDY + "/analyses", "POST /{analysis_id}/again"),
+    (FACILITATORS, STUDY + "/analyses", "POST /{analysis_id}/again /{analysis_id}/report"),
     (FACILITATORS, STUDY + "/analyses", "POST /{analysis_id}/cancel /{analysis_id}/delete"),
     (FACILITATORS, STUDY + "/report/texts", "GET . /{text_key}"),
     (FACILITATORS, STUDY + "/report/texts", "POST . /{text_key}"),

@@ -101,3 +101,17 @@ def test_a_stored_analysis_keeps_its_numbers_and_goes_out_of_date(example):
     assert example.table("scores", **settings) != before
     assert table(example, url, "scores") == before
     assert example.table("scores", analysis=analysis, **settings) == before
+
+
+def test_an_analysis_is_left_out_of_the_report_and_put_back(example):
+    url = example.post("/analyses", name="Kept for later").url.path
+    for _ in range(2):
+        assert "not in the report" in example.client.post(f"{url}/report").text
+    report = text_of(example.get("/report.html"))
+    assert "This report leaves out 1 stored analysis." in report
+    assert "The pools' scores as they were stored" not in report
+    example.client.post(f"{url}/report", data={"in_report": "yes"})
+    report = text_of(example.get("/report.html"))
+    assert "This report leaves out 1 stored" not in report
+    assert "The pools' scores as they were stored" in report
+    assert example.get("/log.csv").text.count("out of the report") == 1

@@ -309,6 +309,14 @@ def cancel(db: Db, analysis: Analysis) -> None:
     db.commit()
 
 
+def choose_for_report(db: Db, staff: Staff, analysis: Analysis, *, wanted: bool) -> None:
+    with changing(db, staff.study):
+        if analysis.in_report != wanted:
+            analysis.in_report = wanted
+            done = Logged.ANALYSIS_PUT_BACK if wanted else Logged.ANALYSIS_LEFT_OUT
+            log(db, staff, done, analysis=analysis.name)
+
+
 def delete(db: Db, staff: Staff, analysis: Analysis) -> None:
     log(db, staff, Logged.ANALYSIS_DELETED, analysis=analysis.name)
     db.delete(analysis)

@@ -1,6 +1,6 @@
 """Stored results."""
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.domain.analyses import AnalysisKind, AnalysisState
@@ -34,5 +34,6 @@ class Analysis(Base):
     done: Mapped[int] = mapped_column(default=0)
     total: Mapped[int] = mapped_column(default=0)
     result: Mapped[ResultJson | None] = json_column(deferred=True)
+    in_report: Mapped[bool] = mapped_column(default=True, server_default=true())
     created_at: Mapped[Created]
     alive_at: Mapped[Created]

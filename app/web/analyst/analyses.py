@@ -183,6 +183,16 @@ def run_again(request: Request, db: DbHandle, staff: Member, analysis: Discardab
     return redirect(request, _url(analysis))
 
 
+@router.post("/{analysis_id:id}/report")
+def choose_for_report(
+    request: Request, db: DbHandle, staff: Member, analysis: Discardable, entries: Posted
+) -> Response:
+    wanted = "in_report" in entries
+    stored_analyses.choose_for_report(db, staff, analysis, wanted=wanted)
+    done = "It is in the report again." if wanted else "It is left out of the report."
+    return redirect(request, _url(analysis), done)
+
+
 @router.post("/{analysis_id:id}/delete")
 def delete(request: Request, db: DbHandle, staff: Member, analysis: Discardable) -> Response:
     home = "models" if analysis.kind in RUN_KINDS else "analyses"

@@ -136,7 +136,7 @@ def test_an_informed_model_follows_the_runs_pool_and_each_comparison(study, tria
     assert (pool["question"], "user weights" in pool["pool"]) == ("control_5y", True)
     for page in (said(study, url), text_of(study.get("/report.html"))):
         assert "by the informed exponential model" in page
-        assert "are informed at 5 years" in page
+        assert "takes the result at 5 years" in page
         assert "rests on that model's shape alone" in page
         assert "gives way to its plain one" in page
         assert "The draws of “x” are independent of those that elicited(…) takes" in page
@@ -147,21 +147,20 @@ def test_an_informed_model_follows_the_runs_pool_and_each_comparison(study, tria
     assert "independent of those" not in said(study, tried)
 
 
-def test_an_informed_model_that_cannot_be_made_is_refused(study, trial, db, monkeypatch):
+def test_an_informed_model_that_cannot_be_made_is_refused(study, trial, monkeypatch):
     def problem(names):
         page = said(study, run(study, f"x = rmst({names}, years = 20)"))
         assert "The decision" not in page
         return page
 
+    refused = save(study, f"x = rmst({INFORMED}, years = 20, informed_at = 60)")
+    assert "informed_at is in years, and “control”" in text_of(refused)
     unanswered = problem(INFORMED.replace("control", "treatment"))
     assert "The informed exponential model of “treatment” in “Invented trial” cannot" in unanswered
     with monkeypatch.context() as patch:
         failed = NotFitted(MODELS["exponential"], "It did not converge.")
         patch.setattr(arm_models, "fit_model", lambda *_: failed)
         assert "cannot be made. It did not converge." in problem(INFORMED)
-    db.scalars(select(StoredTrial)).one().settings = {"left_out": "1826.25"}
-    db.commit()
-    assert "None of the arm's times is ticked" in problem(INFORMED)
 
 
 def test_with_no_answers_only_a_plain_model_runs(study):
@@ -177,6 +176,7 @@ def test_mistakes_are_named(study):
         f"rmst({PLAIN})": "give a horizon above 0 and up to 150 years",
         f"rmst({PLAIN}, years = 240)": "up to 150 years",
         f"rmst({PLAIN}, months = 24)": "rmst takes no “months”",
+        f"rmst({PLAIN}, years = 20, informed_at = 5)": "a plain model takes no informed_at",
         f"rmst({PLAIN}, years = 2,5)": "Write numbers with a decimal point",
         f"rmst({PLAIN}, years = 2, years = 3)": "“years” is given twice",
         f"rmst({PLAIN}, years = 20, discount = 3.5)": "Write it with its % sign",
@@ -268,11 +268,16 @@ def test_a_formula_and_the_trials_run_give_the_same_numbers(owner, connect):
     study = trial.study
     own = run_trial(trial, horizon=20, draws=2000, random_seed=7, offered="1826.25")
     names = INFORMED.replace("exponential", "weibull")
-    url = run(study, f"x = rmst({names}, years = 20)", random_seed=7)
+    lines = f"x = rmst({names}, years = 20, informed_at = 10)\ny = rmst({names}, years = 20)"
+    url = run(study, lines, random_seed=7)
     rows = {(r["arm"], r["fit"], r["model"]): r for r in table(study, own, "restricted-means")}
     interval = [float(rows["control", "informed", "weibull"][end]) for end in ("lower", "upper")]
     assert np.quantile(drawn(study, url)["x"], [0.025, 0.975]) == pytest.approx(interval, rel=1e-9)
-    assert "informed at 10 years. As in the trial's last run, they leave out 5" in said(study, url)
+    page = said(study, url)
+    for times in ("10 years.", "5 years and 10 years."):
+        assert f"takes the result at {times}" in page
+    run_trial(trial, offered="3652.5")
+    assert "Out of date" not in said(study, url)
 
 
 def test_a_clone_and_an_archive_keep_the_formulas(owner, study, trial):

@@ -1,5 +1,6 @@
 """`rmst(…)`, by which a formula takes draws of an arm's restricted mean survival. No database."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,10 +20,10 @@ from app.domain.conventions import all_of
 from app.domain.errors import Refused
 from app.domain.json_shapes import Json
 from app.domain.limits import MAX_RESTRICTED_YEARS
-from app.domain.numbers import percent
+from app.domain.numbers import percent, rounded
 from app.domain.suggestion import suggestion
 from app.features.survival.analysis.arm_models import ArmModels
-from app.features.survival.rules.run_choices import informing, time_key
+from app.features.survival.rules.run_choices import time_key
 from app.features.survival.rules.stored import patients_in
 from app.features.survival.rules.times import as_shown
 from app.features.survival.rules.trial_data import ArmData
@@ -36,6 +37,7 @@ from app.features.survival.stats.likelihood import time_for_events_at_zero
 MOST_DISCOUNT = 0.2
 
 _USAGE = 'rmst("trial", "arm", "informed weibull", years = 20)'
+_KEYWORDS = ("years", "discount", "informed_at")
 _BEYOND = (
     "A horizon lies beyond the last time that informs its survival model. From there on, survival "
     "rests on that model's shape alone."
@@ -50,7 +52,8 @@ _MEANS = {
 
 @dataclass(frozen=True)
 class _Wanted:
-    """`trial` is the source under `key`, and `arm` is one of its own."""
+    """`trial` is the source under `key`, and `arm` is one of its own. `informed_at` is in years,
+    where only one time is to inform."""
 
     key: str
     trial: Json
@@ -59,6 +62,7 @@ class _Wanted:
     informed: bool
     years: float
     discount: float
+    informed_at: float | None
 
     @property
     def unit(self) -> TimeUnit:
@@ -124,10 +128,11 @@ def _model_called(typed: str) -> tuple[str, bool]:
 def _span(call: InputCall) -> tuple[float, float]:
     """The horizon in years, and the yearly discount rate."""
     numbers = dict(call.numbers)
-    for keyword in (keyword for keyword in numbers if keyword not in ("years", "discount")):
+    for keyword in (keyword for keyword in numbers if keyword not in _KEYWORDS):
         raise Refused(
             f"rmst takes no “{keyword}”. Give its horizon as years = 20, whatever the trial's "
-            "unit, and any yearly rate as discount = 3.5%."
+            "unit, any yearly rate as discount = 3.5%, and any one time that is to inform it as "
+            "informed_at = 5."
         )
     years, discount = numbers.get("years", 0.0), numbers.get("discount", 0.0)
     if not 0 < years <= MAX_RESTRICTED_YEARS:
@@ -147,7 +152,17 @@ def _wanted(sources: Sources, call: InputCall) -> _Wanted:
         raise Refused(f"write {_USAGE}.")
     key = _trial_called(sources, call.names[0])
     arm = _arm_called(sources[key], call.names[1:-1])
-    return _Wanted(key, sources[key], arm, *_model_called(call.names[-1]), *_span(call))
+    model, only = _model_called(call.names[-1]), dict(call.numbers).get("informed_at")
+    wanted = _Wanted(key, sources[key], arm, *model, *_span(call), only)
+    if only is not None and not wanted.informed:
+        raise Refused("a plain model takes no informed_at.")
+    if only is not None and arm["asked"] and not _informing(wanted):
+        years = (time * factor(wanted.unit, TimeUnit.YEARS) for time, _ in arm["asked"])
+        raise Refused(
+            f"informed_at is in years, and {wanted.whose} is asked about at "
+            f"{all_of(rounded(each, 3) for each in years)}."
+        )
+    return wanted
 
 
 def _models_of(wanted: _Wanted, result_of: ResultOf | None) -> ArmModels:
@@ -159,18 +174,18 @@ def _models_of(wanted: _Wanted, result_of: ResultOf | None) -> ArmModels:
 
 
 def _informing(wanted: _Wanted) -> dict[float, str]:
-    asked = dict(wanted.arm["asked"])
-    return {time: asked[time] for time in informing(asked, wanted.unit, wanted.trial["left_out"])}
+    """A time in days has no round number of years, so three digits of one are enough."""
+    asked: dict[float, str] = dict(wanted.arm["asked"])
+    if wanted.informed_at is None or not asked:
+        return asked
+    only = wanted.informed_at * factor(TimeUnit.YEARS, wanted.unit)
+    nearest = min(asked, key=lambda time: abs(time - only))
+    return {nearest: asked[nearest]} if math.isclose(nearest, only, rel_tol=0.005) else {}
 
 
 def _curves(wanted: _Wanted, models: ArmModels, draws: int, seed: int) -> Draws:
     informed = wanted.informed and models.result_of is not None
     called = f"The {wanted.model_name(informed=informed)} of {wanted.whose}"
-    if informed and wanted.arm["asked"] and not models.arm.asked:
-        raise Refused(
-            f"{called} cannot be made. None of the arm's times is ticked to inform the models. "
-            "Tick one where the trial's models are fitted."
-        )
     fitted = models.fit(wanted.model, informed=informed)
     if isinstance(fitted, NotFitted):
         raise Refused(f"{called} cannot be made. {fitted.reason}")
@@ -186,11 +201,10 @@ def _in_words(times: Iterable[float], unit: TimeUnit) -> str:
 
 def _informed_note(wanted: _Wanted, models: ArmModels) -> str:
     unit = wanted.unit
-    note = f"The models of {wanted.whose} are informed at {_in_words(models.results, unit)}."
+    model, times = wanted.model_name(informed=True), _in_words(models.results, unit)
+    note = f"The {model} of {wanted.whose} takes the result at {times}."
     if without := [time for time in models.arm.asked if time not in models.results]:
         note += f" There is no result at {_in_words(without, unit)}."
-    if unticked := [time for time, _ in wanted.arm["asked"] if time not in models.arm.asked]:
-        note += f" As in the trial's last run, they leave out {_in_words(unticked, unit)}."
     return note
 
 
@@ -202,7 +216,8 @@ class RestrictedMeanInput(InputFunction):
         "Each gives the mean years lived up to the horizon. Both are in years, whatever the "
         "trial's unit. An informed model takes in the experts' judgement, and a plain one, such "
         'as "plain weibull", the patients alone. For discounted years, add discount = 3.5% after '
-        f"the horizon. The models are {', '.join([*_MODEL_NAMES][:-1])} and {[*_MODEL_NAMES][-1]}."
+        "the horizon. Every time that was asked informs a model, unless you name one in years, as "
+        f"in informed_at = 5. The models are {all_of(_MODEL_NAMES)}."
     )
     when_vague = "Under “Vague prior”, each informed survival model gives way to its plain one."
 
@@ -252,12 +267,12 @@ class RestrictedMeanInput(InputFunction):
         seed: int,
         alive: Callable[[], None],
     ) -> SuppliedDraws:
-        arms: dict[tuple[str, str], ArmModels] = {}
+        arms: dict[tuple[object, ...], ArmModels] = {}
         curves: dict[tuple[object, ...], Draws] = {}
         values, pools, notes = {}, list[QuestionResult](), list[str]()
         for call in calls:
             wanted = _wanted(sources, call)
-            arm = wanted.key, wanted.arm["label"]
+            arm = wanted.key, wanted.arm["label"], *_informing(wanted)
             if arm not in arms:
                 arms[arm] = _models_of(wanted, result_of)
             models, fit = arms[arm], (*arm, wanted.model, wanted.informed)

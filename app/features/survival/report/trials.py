@@ -142,7 +142,7 @@ def _trials(source: ReportSource) -> Blocks:
         yield from _what_was_shown(source, trial)
         for arm in store.arms(source.db, trial.id):
             yield from _arm(source, trial, arm)
-        if any(run.state == "done" for run in stored_runs(source.db, trial)):
+        if any(run.state == "done" and run.in_report for run in stored_runs(source.db, trial)):
             yield see("models", "The models that were fitted to this trial are in {}.")
 
 

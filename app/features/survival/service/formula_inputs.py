@@ -6,7 +6,6 @@ from app.analysis.supplied_inputs import InputCall, Names, Sources
 from app.domain.json_shapes import Json
 from app.features.survival import store
 from app.features.survival.analysis.restricted_mean_input import RestrictedMeanInput
-from app.features.survival.rules.run_choices import left_out_in
 from app.services.results.supplied_inputs import callers_of, repoint_calls
 from app.store.engine import Db
 from app.store.tables import Arm, Trial
@@ -31,7 +30,6 @@ def _source(db: Db, trial: Trial, calls: Collection[InputCall]) -> Json:
         "name": trial.name,
         "endpoint": trial.endpoint.value,
         "unit": trial.unit.value,
-        "left_out": left_out_in(trial.settings),
         "leading": trial.settings.get("leading", ""),
         "arms": [*map(arm_json, store.arms(db, trial.id))],
     }
