@@ -30,7 +30,7 @@ def opened(app, study):
 
 def plain_study(owner, count):
     study = Study(owner)
-    ids = [study.add(noun="patients", **PERCENT) for _ in range(count)]
+    ids = [study.add(**PERCENT) for _ in range(count)]
     if count > 1:
         ticks = {f"question-{id_}": "yes" for id_ in ids}
         study.post("/sets/new", name="Plain", relation="falling", **ticks)

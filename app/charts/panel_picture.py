@@ -360,11 +360,15 @@ def _out_of_view(graph: RangeGraph, strips: Mapping[int, Strip], cut: list[str])
         yield gettext("Cut off at the top: %(curves)s.", curves=", ".join(cut))
 
 
-def range_in_words(curve: Bold, quantity: Quantity) -> tuple[str, str]:
-    """Its middle value, and its outer values."""
+def range_in_words(curve: Bold, quantity: Quantity, every: Sequence[Bold]) -> tuple[str, str]:
+    """Its middle value, and its outer values. Counts are in one size of group for `every` curve,
+    and a range beside a count needs its unit."""
     low, high, _ = quantity.rounded([curve.values[0], curve.values[-1], curve.middle])
     beside = [curve.values[0], curve.values[-1]]
-    return quantity.say(curve.middle, beside, 3), _from_to(low, high)
+    if not quantity.noun:
+        return quantity.say(curve.middle, beside, 3), _from_to(low, high)
+    middle = quantity.say(curve.middle, [each.middle for each in every if each is not curve], 3)
+    return middle, quantity.label(_from_to(low, high))
 
 
 def _from_to(low: str, high: str) -> str:

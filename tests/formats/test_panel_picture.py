@@ -11,10 +11,10 @@ from scipy import stats
 
 from app.charts.framing import span_of
 from app.charts.marker import readings, round_values, stops
-from app.charts.panel_picture import panel_picture
+from app.charts.panel_picture import panel_picture, range_in_words
 from app.domain.numbers import as_typed
 from app.domain.prompt import Prompt
-from app.domain.proportion import with_noun
+from app.domain.proportion import Proportion, with_noun
 from app.domain.quantity import Quantity
 from app.domain.statement import DEFAULT_LEVELS, Statement
 from app.services.sessions.reveal import Reveal, RevealedAnswer
@@ -117,3 +117,11 @@ def test_ties_and_an_earlier_round_on_another_scale_are_drawn():
     picture = panel_picture(reveal_of([(5, 5, 5)] * 3, log), reveal_of([(-2, 0, 9)]), 1)
     assert picture.strips[0].before.off == {"low": "from -2"}
     assert "nan" not in str([picture.paths, stops(picture)])
+
+
+def test_counts_that_are_read_together_share_a_size_of_group():
+    patients = Proportion("%", 0, 100, noun="patients")
+    low, high = (panel_picture(reveal_of([a], patients)).pool for a in [(0.1, 2.9, 7), (3, 6, 10)])
+    said = [range_in_words(curve, patients, [low, high]) for curve in (low, high)]
+    assert [middle for middle, _ in said] == ["2.9 of 100 patients", "6 of 100 patients"]
+    assert all(outer.endswith("%") for _, outer in said)

@@ -88,10 +88,6 @@ def test_the_risk_is_yearly_whatever_the_unit(study, join):
     [
         ((50, 60, 76), None),
         ((50, 60, 77), "Your range reaches above the 76% at which"),
-        (
-            (0.3, 0.45, 0.6),
-            "Your values leave at most 1 in 100 patients. If you meant 45%, type 45",
-        ),
         ((50, 80, 90), "Your middle value, 80%, is above the 76% at which"),
         ((0, 0, 0), None),
         ((100, 100, 100), "Your middle value, 100%"),
@@ -214,6 +210,28 @@ def test_the_reveal_and_the_consensus_draw_every_time(study, trial, join):
     for page in (one.page(), session.presenter(), session.console()):
         assert ranges_of("Draft", page) == [(35, 68), (12, 50)]
         assert "rises from about 8 in 100 to about 13." in page.text
+
+
+def test_the_panel_is_told_of_a_consensus_that_rises(study, expert):
+    switch_on(study, "consensus")
+    post(expert, "answer", *USUAL)
+    session = study.running().do("close", "reveal", "consensus")
+    post_json(study, f"{console_form(session)}/answer", **quantiles(20, 30, 40))
+    session.do("next", "consensus")
+    post_json(study, f"{console_form(session)}/answer", **quantiles(20, 35, 40))
+    for page in (expert.page(), session.presenter()):
+        assert "The curve rises, which it cannot" in page.text
+        assert "This means" not in page.text
+
+
+def test_a_curve_that_ends_low_leaves_its_answers_more_room(study, join):
+    """exp(-2.4) is 9%, so the axis stops at 25%."""
+    Trial(study, invented_table({"only": 1.2}, count=1000), "5")
+    expert = join("One")
+    study.start().do("open")
+    marks = expert.send("feedback", quantiles(1, 5, 40)).json()["html"]["marks"]
+    assert {float(y) for y in re.findall(r'cy="([\d.]+)%', marks)} == {96, 80, 0}
+    assert re.search(r"<details\s+open", expert.page().text)
 
 
 def test_an_earlier_reveal_shows_the_answers_of_its_own_round(study, expert):

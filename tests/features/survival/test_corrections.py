@@ -215,8 +215,6 @@ def test_a_question_that_asks_something_else_leaves_after_a_warning(trial, study
 
 
 def test_a_bulk_edit_to_another_unit_warns_and_a_copy_is_not_tied(trial, study):
-    for key in ("control_5y", "control_10y"):
-        editor(trial, key).post(study.client, noun="")
     ids, change = [*trial.questions.values()], {"change_unit": "yes", "unit": "per 1000"}
     url = f"/questions/change?question={ids[0]}&question={ids[1]}"
     asked = study.post(url, **change)

@@ -19,7 +19,7 @@ from app.features.survival.rules.usual_texts import (
     usual_title_for_reader,
 )
 from app.features.survival.service import trials
-from tests.cast import Study, invite, quantiles, text_of
+from tests.cast import Study, invite, text_of
 from tests.crowd import every_row
 from tests.features.survival.steps import (
     Trial,
@@ -119,7 +119,7 @@ def test_each_arm_gets_a_falling_set_that_later_times_slot_into(study, db):
         "Of patients like those in “Invented trial: control”, what percentage will be alive "
         "5 years after entering the trial?"
     )
-    assert spec.prompt.quantity.say(12) == "12 of 100 patients"
+    assert spec.prompt.quantity.say(12) == "12%"
     assert (spec.prompt.options["chips"], spec.prompt.alternatives) == (30, ("quantiles",))
 
     for typed, cause in (
@@ -242,7 +242,7 @@ def test_our_wording_reaches_experts_in_their_language(study, join, pseudo, endp
     assert disguised("7,5 years after entering the trial") in text_of(page)
     own = ("Invented study", "Invented trial", "control", "treatment", "Someone")
     assert untranslated(page, *own) == []
-    answer_set(expert, quantiles(20, f"30 {disguised('patients')} of 100", 40), (5, 10, 20))
+    answer_set(expert, (20, 30, 40), (5, 10, 20))
     assert [row["q50"] for row in study.counted()] == ["30", "10"]
 
 

@@ -29,11 +29,11 @@ class ArmBackdrop:
     ) -> tuple[str, Mapping[int, Implied]]:
         middles = {question: sentences.middle_of(own) for question, own in entered.items()}
         implied = sentences.implications(self.arm, entered, middles, reworded)
-        doubted = {question: own.brief for question, own in implied.items() if own.doubt}
+        doubted = {question: own.brief for question, own in implied.items() if own.brief}
         return marks.own_marks(self.arm, entered, middles, doubted), implied
 
-    def frame(self, *, trial_alone: bool = False) -> Frame:
-        return frame_of(self.arm, trial_alone=trial_alone)
+    def frame(self, *, trial_alone: bool = False, from_100: bool = False) -> Frame:
+        return frame_of(self.arm, trial_alone=trial_alone, from_100=from_100)
 
     def summary(self) -> str:
         return sentences.curve_sentence(self.arm)
@@ -52,9 +52,10 @@ class ArmBackdrop:
         return marks.group_marks(self.arm, reveal, said)
 
     def implied_by_group(self, reveal: Reveal, said: Statement) -> Implied:
-        """Without any doubt, which speaks to one expert."""
+        """Its doubt is brief, and may be about another time."""
         quantity, given = reveal.prompt.quantity, {**reveal.agreed, reveal.question_id: said}
         entered = {question: Entered(quantity, (), each) for question, each in given.items()}
         middles = {question: sentences.middle_of(own) for question, own in entered.items()}
         implied = sentences.implications(self.arm, entered, middles, str)
-        return replace(implied.get(reveal.question_id, Implied()), doubt="")
+        doubt = next((own.brief for own in implied.values() if own.brief), "")
+        return replace(implied.get(reveal.question_id, Implied()), doubt=doubt)

@@ -14,7 +14,7 @@ from app.domain.backdrops import Entered
 from app.domain.numbers import rounded
 from app.domain.statement import Statement
 from app.domain.translation import cached_by_language
-from app.features.survival.charts.picture import Point, last_time, line
+from app.features.survival.charts.picture import Point, last_time, line, top_of
 from app.features.survival.service.shown import ShownArm
 from app.services.sessions.reveal import Reveal
 
@@ -33,17 +33,25 @@ def _places(arm: ShownArm) -> tuple[dict[int, float], float]:
     return places, min((b - a for a, b in pairwise(every)), default=100)
 
 
+def _down(arm: ShownArm, value: float) -> float:
+    """The place of a percentage. One above the axis stays at its top."""
+    return round(max(100 - 100 * value / top_of(arm), 0), 2)
+
+
 def _onward(arm: ShownArm, middles: Sequence[Point]) -> str:
     """From the end of the trial's curve, with a constant hazard between the points."""
     points = [(100 * arm.end / last_time(arm), 100 * arm.at_end), *middles]
     return line(
-        (x0 + share * (x1 - x0), 100 - max(y0, 0.01) ** (1 - share) * max(y1, 0.01) ** share)
+        (
+            x0 + share * (x1 - x0),
+            _down(arm, max(y0, 0.01) * (max(y1, 0.01) / max(y0, 0.01)) ** share),
+        )
         for (x0, y0), (x1, y1) in pairwise(points)
         for share in (0, 0.125, 0.25, 0.5, 0.75, 1)
     )
 
 
-def _density(place: float, entered: Entered, width: float) -> str:
+def _density(arm: ShownArm, place: float, entered: Entered, width: float) -> str:
     """The fitted curve, on its side."""
     assert entered.curve
     low, high = min(entered.values), max(entered.values)
@@ -51,25 +59,31 @@ def _density(place: float, entered: Entered, width: float) -> str:
     edges = low + _SLICES * (high - low)
     chances = np.diff(entered.curve.cdf(edges))
     across = place - width * chances / (chances.max() or 1)
-    outline = zip(across.tolist(), (100 - (edges[1:] + edges[:-1]) / 2).tolist(), strict=True)
-    return line([(place, 100 - low), *outline, (place, 100 - high)]) + "z"
+    heights = [low, *((edges[1:] + edges[:-1]) / 2).tolist(), high]
+    outline = zip([place, *across.tolist(), place], heights, strict=True)
+    return line((x, _down(arm, value)) for x, value in outline) + "z"
 
 
 def _own_range(
-    place: float, values: list[float], middle: float | None, room: float
+    arm: ShownArm, place: float, values: list[float], middle: float | None, room: float
 ) -> Iterator[str]:
     x = f"{place:.2f}%"
     low, high = values[0], values[-1]
-    yield f'<line x1="{x}" x2="{x}" y1="{100 - low:.2f}%" y2="{100 - high:.2f}%"/>'
+    yield f'<line x1="{x}" x2="{x}" y1="{_down(arm, low)}%" y2="{_down(arm, high)}%"/>'
     for value in values:
-        yield f'<circle cx="{x}" cy="{100 - value:.2f}%" r="3"/>'
-    labels = {"high": high, "low": low} if low < high else {"middle": low}
+        yield f'<circle cx="{x}" cy="{_down(arm, value)}%" r="3"/>'
+    # Beneath the lowest part of the plot are the times.
+    labels = (
+        {"high": high, "low" if _down(arm, low) < 85 else "left": low}
+        if low < high
+        else {"middle": low}
+    )
     if middle is not None:
-        yield f'<circle cx="{x}" cy="{100 - middle:.2f}%" r="5"/>'
+        yield f'<circle cx="{x}" cy="{_down(arm, middle)}%" r="5"/>'
         labels["middle"] = middle
     for kind, value in labels.items() if room >= _ROOM_FOR_LABELS else ():
         words = escape(rounded(value, 3))
-        yield f'<text class="{kind}" x="{x}" y="{100 - value:.2f}%">{words}</text>'
+        yield f'<text class="{kind}" x="{x}" y="{_down(arm, value)}%">{words}</text>'
 
 
 def own_marks(
@@ -84,10 +98,10 @@ def own_marks(
     for question, place in places.items():
         if not ((own := entered.get(question)) and own.values):
             continue
-        marks = "".join(_own_range(place, sorted(own.values), middles[question], room))
+        marks = "".join(_own_range(arm, place, sorted(own.values), middles[question], room))
         ranges.append(f'<g class="own{" doubted" * (question in doubted)}">{marks}</g>')
         if own.curve:
-            outline = _density(place, own, min(_WIDEST_CURVE, room * 0.7))
+            outline = _density(arm, place, own, min(_WIDEST_CURVE, room * 0.7))
             paths.append(f'<path class="density" d="{outline}"/>')
         if (middle := middles[question]) is not None:
             through.append((place, middle))
@@ -95,14 +109,17 @@ def own_marks(
         paths.append(f'<path class="onward" d="{_onward(arm, through)}"/>')
     if doubted:
         words = escape(next(iter(doubted.values())))
-        ranges.append(f'<text class="doubt" x="1%" y="96%">{words}</text>')
+        # In the corner that the answers are least likely to fill.
+        high = _down(arm, 100 * arm.at_end) < 45
+        corner = 'x="1%" y="96%"' if high else 'x="100%" y="12%" text-anchor="end"'
+        ranges.append(f'<text class="doubt" {corner}>{words}</text>')
     stretched = f'<svg viewBox="0 0 100 100" preserveAspectRatio="none">{"".join(paths)}</svg>'
     return f"<svg>{stretched}{''.join(ranges)}</svg>" if ranges else ""
 
 
 @dataclass(frozen=True)
 class Range:
-    """`values` are at the levels of the question."""
+    """`values` are at the levels of the question. In a `Course` they are places too."""
 
     place: float
     values: Sequence[float]
@@ -130,7 +147,11 @@ class PanelMarks:
 
 def _course(arm: ShownArm, ranges: list[Range], *, shifted: float = 0.0) -> Course:
     through = _onward(arm, [(each.place + shifted, each.middle) for each in ranges])
-    return Course([Range(r.place + shifted, r.values, r.middle) for r in ranges], through)
+    placed = [
+        Range(r.place + shifted, [_down(arm, value) for value in r.values], _down(arm, r.middle))
+        for r in ranges
+    ]
+    return Course(placed, through)
 
 
 def _apart(arm: ShownArm, count: int) -> float:

@@ -49,6 +49,7 @@ class Frame:
     asked: dict[int, float]
     times: list[Label]
     at_risk: list[Label]
+    levels: range
 
 
 def last_time(arm: ShownArm) -> float:
@@ -60,14 +61,26 @@ def line(points: Iterable[Point]) -> str:
     return "M" + "L".join(f"{x:.2f} {y:.2f}" for x, y in points)
 
 
-def _points(times: Floats, shares: Floats, last: float) -> list[Point]:
-    known = np.isfinite(shares) & (times <= last)
-    return [*zip((100 * times[known] / last).tolist(), 100 - 100 * shares[known], strict=True)]
+def top_of(arm: ShownArm) -> int:
+    """Of the vertical axis, in percent. Beneath a curve that ends low, answers need more room."""
+    return 100 if arm.at_end > 0.25 else 50 if arm.at_end > 0.12 else 25
 
 
-def _steps(steps: Sequence[Sequence[float]], column: int, last: float) -> list[Point]:
-    times, values = np.array(steps).T[[0, column]]
-    return _points(np.minimum(np.repeat(times, 2)[1:], last), np.repeat(values, 2)[:-1], last)
+@dataclass(frozen=True)
+class _Axes:
+    last: float
+    top: int
+
+    def points(self, times: Floats, shares: Floats) -> list[Point]:
+        known = np.isfinite(shares)
+        across, down = 100 * times[known] / self.last, 100 - 1e4 * shares[known] / self.top
+        return [*zip(across.tolist(), down.tolist(), strict=True)]
+
+    def steps(self, steps: Sequence[Sequence[float]], column: int) -> list[Point]:
+        times, values = np.array(steps).T[[0, column]]
+        ends, within = np.minimum(np.r_[times[1:], times[-1]], self.last), times <= self.last
+        corners = np.column_stack([times, ends])[within].ravel()
+        return self.points(corners, values[within].repeat(2))
 
 
 def _area(low: list[Point], high: list[Point]) -> str:
@@ -97,32 +110,33 @@ def _labels(wanted: Iterable[tuple[float, str]], last: float) -> list[Label]:
 
 
 @cached_by_language(maxsize=128)
-def frame_of(arm: ShownArm, *, trial_alone: bool = False) -> Frame:
+def frame_of(arm: ShownArm, *, trial_alone: bool = False, from_100: bool = False) -> Frame:
     last, steps = arm.end if trial_alone else last_time(arm), arm.curve["steps"]
-    asked = [] if trial_alone else [*arm.times.values()]
+    axes = _Axes(last, 100 if trial_alone or from_100 else top_of(arm))
+    asked = {} if trial_alone else arm.times
     counted = [arm.curve["at_risk"][-1], *arm.curve["at_risk"][:-1]]
     at_risk = _labels(((time, readable(count)) for time, count in counted), last)
     rest = [t for t in ticks((0, last), room=_ROOMS[1]).values if t > arm.end]
-    marked = [*asked[::-1], *(time for time, _ in counted), *rest]
+    marked = [*reversed([*asked.values()]), *(time for time, _ in counted), *rest]
     population = scenario = interval = ""
     if arm.population and not trial_alone:
         times = np.linspace(0, last, 61)
-        population = line(_points(times, population_at(arm.population, times, arm.unit), last))
+        shares = population_at(arm.population, times, arm.unit)
+        population = line(axes.points(times, shares)) if (100 * shares <= axes.top).any() else ""
     if arm.scenario and not trial_alone:
         times = np.linspace(arm.curve["late"]["start"], last, 31)
-        middle, low, high = (_points(times, row, last) for row in scenario_at(arm, (*times,)))
+        middle, low, high = (axes.points(times, row) for row in scenario_at(arm, (*times,)))
         scenario, interval = line(middle), _area(low, high)
     return Frame(
-        line(_steps(steps, 1, last)),
-        _area(_steps(steps, 2, last), _steps(steps, 3, last)),
-        [(name, line(_steps(own, 1, last))) for name, own in arm.others.items()],
+        line(axes.steps(steps, 1)),
+        _area(axes.steps(steps, 2), axes.steps(steps, 3)),
+        [(name, line(axes.steps(own, 1))) for name, own in arm.others.items()],
         population,
         scenario,
         interval,
         100 * arm.end / last,
-        {}
-        if trial_alone
-        else {question: 100 * time / last for question, time in arm.times.items()},
+        {question: 100 * time / last for question, time in asked.items()},
         _labels(((time, readable(float(f"{time:.4g}"))) for time in marked), last),
         at_risk,
+        range(0, axes.top + 1, 25 if axes.top == 100 else axes.top // 5),
     )

@@ -171,21 +171,7 @@ def _below_population(arm: ShownArm, hazard: float, least: float | None) -> Judg
     return Judged(doubt=doubt, brief=gettext("Less risk than the population"))
 
 
-def _as_share(arm: ShownArm, entered: Entered, period: _Period) -> Judged | None:
-    """Papers give survival as 0.4. A curve that is heading for nothing anyway is not questioned."""
-    middle, steep = 100 * period.left, period.hazard > 2 * arm.late_hazard
-    if not (steep and middle > 0 and max(entered.values, default=middle) <= 1):
-        return None
-    doubt = gettext(
-        "Your values leave at most 1 in 100 patients. If you meant %(meant)s, type %(number)s.",
-        meant=with_percent(rounded(100 * middle, 3)),
-        number=rounded(100 * middle, 3),
-    )
-    # Translators: a warning within a small picture. There is room for 34 letters.
-    return Judged(doubt=doubt, brief=gettext("At most 1 in 100 is left"))
-
-
-def _change(arm: ShownArm, entered: Entered, before: _Period, period: _Period) -> Judged:
+def _change(arm: ShownArm, before: _Period, period: _Period) -> Judged:
     late, after = (yearly_risk(each.hazard, arm.unit) for each in (before, period))
     way = 1 if late == after else 0 if period.hazard < before.hazard else 2
     # Translators: the periods are such as "from 1 to 2 years" and "from 2 to 5 years".
@@ -202,7 +188,7 @@ def _change(arm: ShownArm, entered: Entered, before: _Period, period: _Period) -
             "The general population's risk is then about %(risk)s in 100.",
             risk=yearly_risk(general, arm.unit),
         )
-    doubted = _below_population(arm, period.hazard, general) or _as_share(arm, entered, period)
+    doubted = _below_population(arm, period.hazard, general)
     sentence = gettext(_RISK[arm.endpoint][way], late=late, after=after)
     return replace(doubted or Judged(), sentence=sentence, details=details)
 
@@ -226,7 +212,10 @@ def implications(
             if left <= before.left:
                 hazard = mean_hazard(before.left, left, time - before.end)
                 period = _Period(before.end, time, left, hazard)
-                own, before = _change(arm, entered[question], before, period), period
+                own, before = _change(arm, before, period), period
+            else:
+                # Translators: a warning within a small picture. There is room for 34 letters.
+                own = Judged(brief=gettext("The curve rises, which it cannot"))
         doubted = _above_end(arm, entered[question], middle) or own
         found[question] = replace(own, doubt=reworded(doubted.doubt), brief=doubted.brief)
     return found

@@ -13,7 +13,7 @@ from app.features.survival.rules.usual_texts import SURVIVING
 _FIXED = {
     **dict.fromkeys(("key", "title", "definition", "family", "scale"), ""),
     **{"text": "?", "role": Role.TARGET.value, "lower": "0", "upper": "100"},
-    **{"unit": SURVIVING.unit, "noun": SURVIVING.noun},
+    "unit": SURVIVING.unit,
 }
 
 

@@ -13,9 +13,8 @@ from functools import cache
 from app.domain.column_values import Endpoint, TimeUnit
 from app.domain.numbers import exact
 from app.domain.prompt import Prompt
-from app.domain.proportion import Proportion
+from app.domain.quantity import Quantity
 from app.domain.translation import N_, gettext, in_english
-from app.domain.worded_prompts import worded_quantity
 from app.features.survival.rules.times import as_shown
 from app.features.survival.rules.units import time_in_words
 
@@ -44,11 +43,10 @@ _TITLES = {
     # Translators: A short title. "time" is such as "5 years", undeclined, so brackets may suit it.
     Endpoint.OTHER: N_("%(group)s: event-free at %(time)s"),
 }
-# Translators: The noun in "12 of 100 patients".
-_PATIENTS = N_("patients")
 _TIME = r"(?P<number>\d[\d.\s]{0,20}?) (?P<unit>day|week|month|year)s?"
 
-SURVIVING = Proportion("%", 0.0, 100.0, noun=_PATIENTS)
+# With no noun, since the picture is in percent and a low survival would be "140 of 10 000".
+SURVIVING = Quantity("%", 0.0, 100.0)
 
 
 @dataclass(frozen=True)
@@ -114,12 +112,8 @@ def is_usual_question(text: str) -> bool:
 
 
 def usual_question_for_reader(prompt: Prompt) -> Prompt:
-    text, quantity = _for_reader(_QUESTIONS, prompt.text), prompt.quantity
-    if text is None:
-        return prompt
-    if quantity.noun == _PATIENTS:
-        quantity = worded_quantity(quantity, {"unit": quantity.unit, "noun": gettext(_PATIENTS)})
-    return replace(prompt, text=text, quantity=quantity)
+    text = _for_reader(_QUESTIONS, prompt.text)
+    return prompt if text is None else replace(prompt, text=text)
 
 
 def usual_title_for_reader(title: str) -> str:
