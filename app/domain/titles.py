@@ -1,7 +1,9 @@
 """A question's title, beside the key by which files and formulas know it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from os.path import commonprefix
 
 from app.domain.table import Table
 
@@ -16,6 +18,31 @@ def told_apart(titles: Sequence[str]) -> list[str]:
     openings = (titles[0][: mark.end()] for mark in re.finditer(r"[,:;–—] ", titles[0]))
     cut = max((len(o) for o in openings if all(t.startswith(o) for t in titles)), default=0)
     return [f"… {title[cut:]}" if cut else title for title in titles]
+
+
+def shared_opening(titles: Sequence[str]) -> str:
+    """The whole words that they all start with, without the space that follows."""
+    return commonprefix(list(titles)).rpartition(" ")[0]
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
+
+
+def cut_apart(titles: Iterable[str], length: int) -> list[str]:
+    """Each cut to about `length`. Those that would then read alike lose their middle instead."""
+    whole, alike = list(titles), defaultdict[str, set[str]](set)
+    for title in whole:
+        alike[_cut(title, length)].add(title)
+    short = {}
+    for cut, group in alike.items():
+        if len(group) == 1:
+            short[group.pop()] = cut
+            continue
+        opening = shared_opening(list(group))
+        start = _cut(opening, length // 2)
+        short |= {t: start + _cut(t[len(opening) :], length - len(start)) for t in group}
+    return [short[title] for title in whole]
 
 
 def in_reading_order(name: str) -> list[str]:

@@ -38,7 +38,7 @@ from app.domain.saves import BASE, PAGE, Conflict
 from app.domain.switching import ways
 from app.domain.table import Table
 from app.domain.text_changes import changed_passages
-from app.domain.titles import titled, told_apart
+from app.domain.titles import cut_apart, shared_opening, titled, told_apart
 from app.domain.translation import catalogue, gettext, language
 from app.domain.wordings import language_of
 from app.formats.document.markdown import formatted
@@ -199,6 +199,8 @@ _templates.filters |= {
     "exact": exact,
     "readable": readable,
     "told_apart": told_apart,
+    "cut_apart": cut_apart,
+    "shared_opening": shared_opening,
     "chance": chance_in_words,
     "as_typed": as_typed,
     "formatted": formatted,

@@ -107,6 +107,8 @@ function reporter(root) {
       return say(_("Not sent: these answers conflict. Your draft is kept."), "problem");
     if (reply.message) return say(reply.message, "problem");
     const updated = reply.elsewhere ? `${_("Updated from another device or window.")} ` : "";
+    if (!unsent && !sent && root.hasAttribute("data-partly-sent"))
+      return say(_("There is more to answer here. What you sent before is saved."), "problem");
     if (!unsent)
       return sent
         ? say(updated + (voiceOf(root)[sent] ?? (root.dataset.set ? SET_SENT : SENT)[sent]), "ok")

@@ -19,15 +19,39 @@ keepIslands(document.querySelector("#console"), (slot) => {
   }
 });
 
+// What a move warns of depends on what was saved, and the console may not have caught up with that.
+async function freshWarning(form, action) {
+  const alike = (page) => [...page.forms].filter((each) => each.getAttribute("action") === action);
+  const place = alike(document).indexOf(form);
+  const response = await fetch(document.querySelector("[data-live]").dataset.live);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const twin = alike(fresh)[place];
+  return twin && (twin.dataset.confirm ?? "");
+}
+
+let typedHere = false;
+document.addEventListener("saving:changed", ({ detail }) => (typedHere ||= detail.isBehind()));
+
 // A move waits for what was typed to be saved.
+let waiting = false;
 let waited = false;
 async function saveFirst(event) {
-  if (waited || !isPosted(event.target) || !behind().length) return;
+  const form = event.target;
+  if (waited || !isPosted(form) || !(typedHere || behind().length)) return;
   event.preventDefault();
   event.stopPropagation();
+  if (waiting) return;
+  waiting = true;
+  const action = form.getAttribute("action");
   await finishSaving();
-  // A form cannot be submitted from within its own submit event.
-  await sleep(0);
+  const warning = await Promise.race([
+    freshWarning(form, action).catch(() => undefined),
+    sleep(3000),
+  ]);
+  waiting = false;
+  // The session has moved on meanwhile, and the button with it.
+  if (form.getAttribute("action") !== action) return;
+  if (warning !== undefined) form.dataset.confirm = warning;
   waited = true;
   // Safari before 16 has no requestSubmit.
   event.submitter.click();

@@ -9,6 +9,7 @@ import { _ } from "./words.js";
 // in or, once that has been scrolled away, the first in view.
 function followQuestion(root) {
   const label = root.querySelector(".now-asked");
+  const [opening, own] = label.querySelector(".one-of").children;
   const questions = [...root.querySelectorAll(".set-question")];
   const listening = new AbortController();
 
@@ -25,7 +26,8 @@ function followQuestion(root) {
       (questions.find((each) => each.getBoundingClientRect().bottom > top + 120) ??
         questions.at(-1))
     ).dataset;
-    if (label.textContent !== name) label.textContent = name;
+    const rest = name.slice(opening.textContent.length);
+    if (own.textContent !== rest) own.textContent = rest;
     for (const place of label.parentElement.querySelectorAll("[data-place-of]"))
       place.classList.toggle("active", place.dataset.placeOf === id);
   }

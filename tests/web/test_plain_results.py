@@ -8,7 +8,7 @@ import docx
 import pytest
 
 from app.domain.numbers import readable_in
-from app.domain.titles import in_reading_order, told_apart
+from app.domain.titles import cut_apart, in_reading_order, told_apart
 from tests.cast import PERCENT, Study, find, quantiles, read_csv, text_of
 from tests.features.events.steps import add_event, ask, suppose
 from tests.sets import make_set, study_with_sets
@@ -102,5 +102,12 @@ def test_large_numbers_are_written_for_people(owner):
 def test_labels_keep_what_tells_them_apart_and_groups_are_in_order():
     assert told_apart(["Next, fluid, lava", "Next, fluid, last"]) == ["… lava", "… last"]
     assert told_apart(["At 1 year", "At 10 years"]) == ["At 1 year", "At 10 years"]
+    long = [f"Of all the patients who joined, how many live {n} years?" for n in (1, 10)]
+    assert cut_apart([*long, "Another that is far too long to be shown", "Short"], 30) == [
+        "Of all the… 1 years?",
+        "Of all the… 10 years?",
+        "Another that is far too long…",
+        "Short",
+    ]
     groups = sorted(["Group 10", "group 3", "Group 2"], key=in_reading_order)
     assert groups == ["Group 2", "group 3", "Group 10"]

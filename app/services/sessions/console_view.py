@@ -10,6 +10,7 @@ from app.domain.provenance import provenance
 from app.domain.quantity import Role
 from app.domain.rounds import Move, Origin, RoundState, SessionKind
 from app.domain.slips import Slip
+from app.domain.titles import told_apart
 from app.services.panel.experts import is_here
 from app.services.sessions.agenda import agenda_of, next_on, taken_with
 from app.services.sessions.answers import draft_as_answer
@@ -19,6 +20,7 @@ from app.services.sessions.late_breaches import late_breaches
 from app.services.sessions.own_time import is_open_to
 from app.services.sessions.reveal import Reveal, reveal_of
 from app.services.sessions.sessions import audience, moves_on_offer, round_of, turnout
+from app.services.sessions.set_progress import Progress, progress_in
 from app.services.sessions.set_rule import names_in_set
 from app.services.sessions.standing import slips_among, standing_in
 from app.store import answers, outline, sessions
@@ -43,8 +45,8 @@ class AgendaItem:
 
 @dataclass(frozen=True)
 class Attendee:
-    """`status` is away, here, answering, done, skipped, seen it, declined or one to one. The last
-    are held in an `interview`, and see nothing of this session."""
+    """`status` is away, here, answering, more to do, done, skipped, seen it, declined or one to
+    one. The last are held in an `interview`, and see nothing of this session."""
 
     expert: Expert
     status: str
@@ -84,6 +86,7 @@ class Console:
     slips: dict[Expert, Slip]
     countdown: Countdown | None
     last: bool
+    progress: Progress
 
     @property
     def self_paced(self) -> bool:
@@ -108,7 +111,7 @@ class Console:
 
     @property
     def named_together(self) -> list[tuple[Question, str]]:
-        return list(zip(self.together, names_in_set(self.together), strict=True))
+        return list(zip(self.together, told_apart(names_in_set(self.together)), strict=True))
 
     @property
     def held_from(self) -> str:
@@ -169,19 +172,22 @@ def console_for(
     ]
     current = next((item for item in agenda if item.question.id == question_id), None)
     drafts = [draft for draft in answers.drafts(db, session.id) if draft.expert_id in seated]
-    round_id = current.round.id if current else 0
+    progress = progress_in(db, current.round, experts) if current else Progress()
     is_open = current is not None and current.round.state is RoundState.OPEN
-    typing = {draft.expert_id for draft in drafts if draft.round_id == round_id and is_open}
+    typing = {
+        draft.expert_id for draft in drafts if is_open and draft.round_id in progress.round_ids
+    }
 
     others = (s for s in sessions.sessions(db, study.id) if s.ended_at is None and s is not session)
     apart = session.ended_at or session.expert_id
     interviews = {} if apart else {other.expert_id: other for other in others}
 
     def status(expert: Expert) -> str:
-        skipped = skips.get((round_id, expert.id))
+        skipped = progress.finished.get(expert.id)
         if has_declined(expert.progress):
             return "declined"
-        if skipped is None and (expert.id, question_id) in final:
+        part_way = expert.id in progress.part_way
+        if skipped is None and not part_way and (expert.id, question_id) in final:
             return "seen it"
         if expert.id in typing and is_here(expert):
             return "answering"
@@ -189,6 +195,8 @@ def console_for(
             return "skipped" if skipped else "done"
         if expert.id in interviews:
             return "one to one"
+        if part_way:
+            return "more to do"
         return "here" if is_here(expert) else "away"
 
     standing = standing_in(db, current.round, experts) if current else {}
@@ -232,6 +240,7 @@ def console_for(
         slips=slips,
         countdown=countdown_of(session),
         last=last,
+        progress=progress,
     )
 
 

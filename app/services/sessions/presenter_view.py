@@ -23,10 +23,11 @@ from app.services.sessions.marker import marker_among
 from app.services.sessions.reveal import Reveal, reveal_of
 from app.services.sessions.rounds import protocol_number
 from app.services.sessions.sessions import audience, round_of
+from app.services.sessions.set_progress import progress_in
 from app.services.sessions.set_rule import rounds_with
 from app.services.sessions.shared_reads import shared_read
 from app.services.sessions.standing import Standing, standing_in
-from app.store import answers, sessions
+from app.store import sessions
 from app.store.engine import Db
 from app.store.tables import Expert, QuestionSet, Round, Session, Study
 
@@ -110,8 +111,7 @@ def presentation_for(
     revealed = [replace(r, reworded=not asks_the_same(r.reveal.prompt, prompt)) for r in revealed]
     latest = revealed.pop() if revealed else None
     if round_.state is RoundState.OPEN:
-        skips = answers.skips(db, session.id, round_id=round_.id)
-        answered = Answered(sum((round_.id, expert.id) in skips for expert in experts))
+        answered = Answered(len(progress_in(db, round_, experts).finished))
     elif latest and round_.state is RoundState.REVEALED:
         answered = latest.answered
     else:

@@ -75,6 +75,10 @@ class SetForm:
         return self._shown.sent
 
     @property
+    def partly_sent(self) -> bool:
+        return not self.sent and any(form.sent for form in self.forms)
+
+    @property
     def unsent(self) -> bool:
         return self._shown.unsent
 
