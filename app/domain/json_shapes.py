@@ -89,11 +89,12 @@ class PatientsJson(TypedDict):
 
 
 class PopulationJson(TypedDict):
-    """A general population's survival, from 1 at time 0."""
+    """A general population's survival, from 1 at time 0. `reading` says whose it is."""
 
     unit: str
     times: list[float]
     survival: list[float]
+    reading: NotRequired[str]
 
 
 class LatePeriodJson(TypedDict):

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from app.domain.table import Table
 
@@ -22,7 +22,8 @@ def told_apart(titles: Sequence[str]) -> list[str]:
 
 def shared_opening(titles: Sequence[str]) -> str:
     """The whole words that they all start with, without the space that follows."""
-    return commonprefix(list(titles)).rpartition(" ")[0]
+    places = zip(*(title.split(" ")[:-1] for title in titles), strict=False)
+    return " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
 
 
 def _cut(text: str, length: int) -> str:

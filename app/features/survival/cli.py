@@ -80,7 +80,7 @@ def survival(
     chosen |= {f"rows_{n}" if n > 1 else "rows": each for n, each in enumerate(rows or (), 1)}
     file = _read(Path(path), chosen)
     table, notes = fits_table(file.arms, times, beliefs_from(belief or (), list(file.arms)))
-    print_notes([*file.description, *file.notes, *notes])
+    print_notes([*file.description, *file.notes, *file.cautions, *notes])
     if not table.rows:
         raise Refused(f"{Path(path).name}: No model can be fitted.")
     print_table(table)

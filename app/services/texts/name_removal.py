@@ -26,7 +26,7 @@ _PROSE = {
     *("evidence.title", "notes.text", "sign_offs.reason", "studies.description"),
     *("analyses.name", "studies.report_notes", "trials.reading"),
 }
-_PROSE_ENTRY = re.compile(r"rationale|reason|words|welcome|(trigger|cause|path)\d*")
+_PROSE_ENTRY = re.compile(r"rationale|reason|words|welcome|reading|(trigger|cause|path)\d*")
 # An alias beside a post, an interest, a paper or a model's name would tell who the alias is.
 _WITHOUT_ALIAS = (
     *("analyses.name", "attestations.text", "background_answers.", "evidence."),
@@ -74,7 +74,7 @@ class _Renamer:
             return value
         if column not in _PROSE and not _PROSE_ENTRY.fullmatch(entry):
             return self.label(value)
-        unlinked = column.startswith(_WITHOUT_ALIAS) or entry in ("selection", "welcome")
+        unlinked = column.startswith(_WITHOUT_ALIAS) or entry in ("selection", "welcome", "reading")
         found = self._own(value)
         self.replaced.update(mention.key for mention in found)
         return substituted(value, [(m, f"[{ANYONE if unlinked else m.alias}]") for m in found])

@@ -241,6 +241,30 @@ def test_an_adam_table_is_narrowed_until_each_patient_has_one_row():
     assert "both days and months" in str(refusal(content, rows="all", event_value="0"))
 
 
+@pytest.mark.parametrize(
+    ("heading", "event", "other"),
+    [
+        ("CNSR", "0", "1"),
+        ("os_censored", "FALSE", "TRUE"),
+        ("alive", "no", "yes"),
+        ("event_free", "0", "1"),
+        ("event", "1", "0"),
+        ("status", "Dead", "Alive"),
+    ],
+)
+def test_a_choice_against_the_files_own_words_is_cautioned(heading, event, other):
+    content = table(f"time,{heading},arm", codes=(other, event))
+    assert read(content, event=heading, event_value=event).cautions == ()
+    (caution,) = read(content, event=heading, event_value=other).cautions
+    assert f"“{event}” under “{heading}” means the event" in caution
+
+
+def test_a_convention_is_said_only_where_there_is_one():
+    assert "By the ADaM standard, “0” under “CNSR”" in str(refusal(table("time,CNSR,arm")))
+    for value in "01":
+        assert read(table("time,status,arm"), event_value=value).cautions == ()
+
+
 def test_endpoints_are_noticed_without_identifiers_and_repeats_beside_a_row_number():
     assert "rows" in asked(table("time,event,arm,kind", "{t},{e},{a},OS\n1,1,{a},PFS"))
     twice = table("record,patient,time,event,arm", "{i},p{i},{t},{e},{a}\n9{i},p{i},1,1,{a}")

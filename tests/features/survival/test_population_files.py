@@ -107,13 +107,61 @@ def test_one_population_is_chosen_among_years_and_sexes():
     rows = [
         [year, sex, age, 0.5, 1000 - (age - 60) * step * (year - 2019), 7]
         for year in (2020, 2021)
-        for sex, step in (("F", 10), ("M", 30))
+        for sex, step in (("F", 10), ("M", 30), ("All", 20))
         for age in (60, 61)
     ]
     content = workbook(Table=[["Invented"], ["Year", "Sex", "Age", "qx", "lx", "Lx"], *rows])
     assert asked(content) == {"rows"}
     assert asked(content, rows="Sex=M") == {"rows_2"}
     assert curve(content, rows="M", rows_2="2021", age="60") == {0: 1, 1: 0.94}
+    reading = read(content, rows="M", rows_2="2021", age="60").population["reading"]
+    assert all(words in reading for words in ("p.csv", "aged 60", "“Sex” is “M”", "“2021”"))
+
+
+SIDE_BY_SIDE = "Life table,,,,\nMales,,,Females,\nage,qx,,age,qx\n60,0.2,,60,0.1\n61,0.5,,61,0.2"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SIDE_BY_SIDE,
+        "age,lx_female,Male lx\n60,500,1000\n61,450,800\n62,360,400\n63,100,0",
+        "Age,Sex,qx\n60,M,0.2\n60,F,0.1\n61,M,0.5\n61,F,0.2",
+        "sex,age,qx\nWomen,60,0.1\nWomen,61,0.2\nMen,60,0.2\nMen,61,0.5",
+    ],
+)
+def test_women_and_men_are_mixed_by_their_shares_at_the_start(content):
+    """Women have 0.9 and 0.72, and men 0.8 and 0.4."""
+    assert asked(content) == {"age", "women"}
+    assert curve(content, age="60", women="25%") == {0: 1, 1: 0.825, 2: 0.48}
+    assert curve(content, age="60", women="0") == {0: 1, 1: 0.8, 2: 0.4}
+    assert read(content, age="60", women="100").population["survival"][:3] == pytest.approx(
+        [1, 0.9, 0.72]
+    )
+    reading = read(content, age="60", women="25").population["reading"]
+    assert "aged 60 at the trial's start, 25% of them women" in reading
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"), [("0.4", "a share of 1"), ("1", "a share of 1"), ("140", "0 to 100")]
+)
+def test_a_doubtful_percentage_of_women_is_refused(typed, message):
+    with pytest.raises(Unsettled, match=message):
+        read(SIDE_BY_SIDE, age="60", women=typed)
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("Wales,,,England,", ["qx (Wales)", "qx (England)"]),
+        (",Males,,,Females", ["qx (column 2)", "qx (column 5)"]),
+        ("Life table,,,,", ["qx (column 2)", "qx (column 5)"]),
+    ],
+)
+def test_doubled_columns_go_by_the_headings_above_them_where_those_are_plain(above, names):
+    with pytest.raises(Unsettled) as caught:
+        read(SIDE_BY_SIDE.replace("Males,,,Females,", above))
+    assert [label for _, label in caught.value.choices[-1].options if "qx" in label] == names
 
 
 @given(st.lists(st.integers(0, 5000), min_size=2, max_size=30), st.integers(0, 99))

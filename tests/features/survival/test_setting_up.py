@@ -254,3 +254,17 @@ def test_an_analyst_sees_a_trial_and_changes_only_its_later_follow_up(study, own
     assert trial.ask("20").status_code == trial.post("/delete").status_code == 403
     assert "follow-up is saved" in trial.add_later().text
     assert "There is none yet" in text_of(trial.post("/later/delete"))
+
+
+def test_a_coding_against_its_heading_is_cautioned_before_anything_is_saved(study):
+    entries = {"name": "T", "endpoint": "death", "file_unit": "years", "event_value": "1"}
+    table = invented_table().replace(b"event", b"CNSR")
+    assert "are swapped" in text_of(upload(study, "/trials", table, confirm="", **entries))
+
+
+def test_the_page_and_the_report_say_what_the_general_population_is(study):
+    trial = Trial(study)
+    trial.add_population(b"age,lx male,lx female\n60,100,100\n80,50,70", age="62", women="40")
+    for page in (trial.page(), study.get("/report.html")):
+        assert "From population.csv." in text_of(page)
+        assert "aged 62 at the trial's start, 40% of them women" in text_of(page)

@@ -41,7 +41,12 @@ _ALIVE = [
 def _population() -> PopulationJson:
     years = np.arange(31.0)
     survival = np.exp(-_HAZARD / _AGEING * np.expm1(_AGEING * years))
-    return {"unit": TimeUnit.YEARS.value, "times": years.tolist(), "survival": survival.tolist()}
+    return {
+        "unit": TimeUnit.YEARS.value,
+        "times": years.tolist(),
+        "survival": survival.tolist(),
+        "reading": "It is invented, for women and men of the patients' age.",
+    }
 
 
 def _follow_up() -> tuple[dict[str, Patients], dict[str, Patients]]:

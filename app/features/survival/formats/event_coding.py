@@ -17,8 +17,8 @@ _NO = ("0", "false", "f", "no", "n", "nein", "falsch", "non", "faux")
 _MOST_LISTED = 5
 
 
-def read_events(records: Records, column: int, choices: Choices) -> tuple[list[bool], str]:
-    """Whether each row ended in the event, and the value that says so, in words."""
+def read_events(records: Records, column: int, choices: Choices) -> tuple[list[bool], str, str]:
+    """Whether each row ended in the event, the value that says so in words, and any caution."""
     cells, heading = categories(records, column), " ".join(records.header[column].split())
     counts = Counter(cells)
     if len(counts) > 2:
@@ -28,15 +28,23 @@ def read_events(records: Records, column: int, choices: Choices) -> tuple[list[b
     if len(counts) == 1:
         options["neither"] = "Another value: nobody had the event"
     guess = _sure_event(heading, counts)
+    usual, convention = _usual_event(heading, counts)
     why = (
         f"In {records.sheet.source}, the column {quoted(heading)} holds "
         f"{'only ' * (len(counts) == 1)}{' and '.join(map(_shown, keys.values()))}. "
-        "Choose which value means that the patient had the event, and was not censored."
-    )
+        "Choose which value means that the patient had the event, and was not censored. "
+        f"{convention}"
+    ).strip()
     label = f"Value under {quoted(heading)} that means the event"
     key = choices.require("event_value", label, options, why, guess and f"{heading}={guess}")
     event = keys.get(key)
-    return [cell == event for cell in cells], _shown(event or "")
+    shown, caution = _shown(event or ""), ""
+    if usual and event != usual:
+        caution = (
+            f"{convention} You chose {shown} as the event. If that is wrong, events and censored "
+            "patients are swapped."
+        )
+    return [cell == event for cell in cells], shown, caution
 
 
 def _shown(value: str) -> str:
@@ -56,6 +64,22 @@ def _sure_event(heading: str, values: Collection[str]) -> str:
         if event.lower() in _YES and other.lower() in _NO and headings.says_happened(heading):
             return event
     return ""
+
+
+def _usual_event(heading: str, values: Collection[str]) -> tuple[str, str]:
+    """The value that the file's words point to, if any, and a sentence that says so. It is never
+    assumed: under "cens", some well-known tables have 1 for the event."""
+    if len(values) != 2:
+        return "", ""
+    for event, other in (list(values), list(values)[::-1]):
+        negated = event.lower() in _NO and other.lower() in _YES
+        if event == _sure_event(heading, values) or (negated and headings.marks_no_event(heading)):
+            rule = "By the ADaM standard" if heading.upper() == "CNSR" else "Usually"
+            return event, (
+                f"{rule}, {_shown(event)} under {quoted(heading)} means the event, and "
+                f"{_shown(other)} means censored."
+            )
+    return "", ""
 
 
 def _not_two_valued(records: Records, heading: str, cells: list[str]) -> Refused:

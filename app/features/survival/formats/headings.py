@@ -99,6 +99,13 @@ def says_not_happened(text: str) -> bool:
     return (bool(found) and found <= _NOT_HAPPENED) or found == {"no", "event"}
 
 
+def marks_no_event(heading: str) -> bool:
+    """As "CNSR", "os_censored", "is_alive" and "event_free" do."""
+    found = words(heading) - _AROUND_EVENT
+    free = "free" in found and found - {"free"} <= _HAPPENED
+    return free or (bool(found) and found <= _NOT_HAPPENED)
+
+
 def may_be_arm(heading: str) -> bool:
     return bool(words(heading) & _ARM)
 

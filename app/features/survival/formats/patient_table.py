@@ -46,12 +46,14 @@ _WEIGHTS = ("weights", "w", "wt", "ipw", "iptw", "maicweight")
 
 @dataclass(frozen=True)
 class PatientFile:
-    """`unit` is the one that the file names, if any. `description` says what was read."""
+    """`unit` is the one that the file names, if any. `description` says what was read, and
+    `cautions` why that may be wrong."""
 
     arms: dict[str, Patients]
     unit: TimeUnit | None
     description: tuple[str, ...]
     notes: tuple[str, ...]
+    cautions: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
 
     def check_unit(self, unit: TimeUnit) -> None:
@@ -119,7 +121,7 @@ def _read(records: Records, choices: Choices, lone_arm: str = ONE_ARM) -> Patien
     records = complete_rows(one_row_each(records, columns, choices), columns, choices)
     labels = [lone_arm] * len(records.rows) if columns.arm is None else _arms(records, columns.arm)
     times = _times(records, columns.time, choices)
-    events, event_value = read_events(records, columns.event, choices)
+    events, event_value, caution = read_events(records, columns.event, choices)
     arms, arm_of, had_event = {}, np.array(labels, dtype=object), np.array(events)
     for label in sorted(set(labels), key=str.casefold):
         inside = arm_of == label
@@ -135,8 +137,9 @@ def _read(records: Records, choices: Choices, lone_arm: str = ONE_ARM) -> Patien
         f"Times were read from {time}{f', and arms from {arm[0]}' if arm else ''}.",
         f"Under {event}, {event_value} is the event. Any other patient is censored.",
     )
-    notes = (*records.notes, *_cautions(records, columns, labels))
-    return PatientFile(arms, _unit(records, columns.time), description, notes)
+    notes = (*records.notes, *_notes(records, columns, labels))
+    cautions = (caution,) if caution else ()
+    return PatientFile(arms, _unit(records, columns.time), description, notes, cautions)
 
 
 def _arms(records: Records, column: int) -> list[str]:
@@ -197,7 +200,7 @@ def _unit(records: Records, time: int) -> TimeUnit | None:
     return units[0] if units else None
 
 
-def _cautions(records: Records, columns: Columns, labels: Sequence[str]) -> Iterator[str]:
+def _notes(records: Records, columns: Columns, labels: Sequence[str]) -> Iterator[str]:
     time, event = records.header[columns.time], records.header[columns.event]
     if differ_in_endpoint(time, event):
         yield f"{quoted(time)} and {quoted(event)} seem to belong to different endpoints."

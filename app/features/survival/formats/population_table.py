@@ -14,6 +14,7 @@ from app.domain.limits import MAX_POPULATION_ROWS
 from app.domain.numbers import parse_number, readable
 from app.features.survival.formats import headings
 from app.features.survival.formats.choices import Choice, Choices
+from app.features.survival.formats.sexes import mixed, share_of_women, women_and_men
 from app.features.survival.formats.table import (
     OLDEST,
     chosen_rows,
@@ -70,6 +71,15 @@ class _Table:
             raise self.records.refusal(self.records.rows[int(wrong.argmax())][0], cause)
 
 
+@dataclass(frozen=True)
+class _Curve:
+    table: _Table
+    unit: TimeUnit
+    times: Floats
+    survival: Floats
+    origin: str
+
+
 def read_population(name: str, content: bytes, chosen: Mapping[str, str]) -> PopulationFile:
     """`chosen` has the user's answers, by the field of each choice."""
     choices = Choices(chosen)
@@ -81,29 +91,52 @@ def read_population(name: str, content: bytes, chosen: Mapping[str, str]) -> Pop
         )
     with choices.carried_by_refusals():
         title = chosen_sheet(name, tables, _named, choices)
-        table = _table(next(each for each in tables if each.sheet.title == title), choices)
-        clock, measure = _meaning(table, choices)
-        if clock == "age":
-            age = _age(table, choices)
-            unit, (times, survival) = TimeUnit.YEARS, _from_age(table, measure, age)
-            origin = f"for people aged {readable(age)} at the trial's start"
+        records = next(each for each in tables if each.sheet.title == title)
+        if parts := women_and_men(records, _measure_named):
+            typed = choices.typed("women", "Women among the patients, in percent")
+            both = [_curve(part, choices) for part in parts]
+            women = share_of_women(typed, records.sheet.source)
+            curve = both[0 if women else 1]
+            times, survival = mixed([(each.times, each.survival) for each in both], women)
+            whose = f", {readable(round(100 * women, 6))}% of them women"
         else:
-            unit, (times, survival) = _unit(table, choices), _from_start(table, measure)
-            origin = f"in {unit} since the trial's start"
-        # No constant hazard leads to 0, so the table ends with its last survivors.
-        times, survival = times[survival > 0], survival[survival > 0]
-        if len(times) < 2:
-            raise Refused(f"{name} gives no survival above 0 after the trial's start.")
+            curve = _curve(records, choices)
+            times, survival, whose = curve.times, curve.survival, ""
+    table, unit = curve.table, curve.unit
     examples = " and ".join(
         f"{readable(round(100 * survival[at], 1))}% after {time_in_words(times[at], unit)}"
         for at in sorted({min(10, len(times) // 2), len(times) - 1})
     )
     description = (
-        f"Survival is from {quoted(table.heading)} by {quoted(table.time_heading)}, {origin}.",
+        f"Survival is from {quoted(table.heading)} by {quoted(table.time_heading)}, "
+        f"{curve.origin}{whose}.",
         f"It is {examples}, where the table ends.",
     )
-    stored = PopulationJson(unit=unit.value, times=times.tolist(), survival=survival.tolist())
+    rows_read = table.records.notes[len(records.notes) :]
+    stored = PopulationJson(
+        unit=unit.value,
+        times=times.tolist(),
+        survival=survival.tolist(),
+        reading=" ".join([f"From {records.sheet.source[:300]}.", description[0], *rows_read]),
+    )
     return PopulationFile(stored, description, table.records.notes, choices.all())
+
+
+def _curve(records: Records, choices: Choices) -> _Curve:
+    table = _table(records, choices)
+    clock, measure = _meaning(table, choices)
+    if clock == "age":
+        age = _age(table, choices)
+        unit, (times, survival) = TimeUnit.YEARS, _from_age(table, measure, age)
+        origin = f"for people aged {readable(age)} at the trial's start"
+    else:
+        unit, (times, survival) = _unit(table, choices), _from_start(table, measure)
+        origin = f"for people followed in {unit} from the trial's start"
+    # No constant hazard leads to 0, so the table ends with its last survivors.
+    times, survival = times[survival > 0], survival[survival > 0]
+    if len(times) < 2:
+        raise Refused(f"{records.sheet.source} gives no survival above 0 after the trial's start.")
+    return _Curve(table, unit, times, survival, origin)
 
 
 def _is_age(heading: str) -> bool:

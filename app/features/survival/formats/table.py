@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from itertools import accumulate, takewhile
 
 from app.features.survival.formats.choices import Choices
 from app.formats.tables.cells import Failed, Sheet, Value, quoted, written
@@ -48,14 +49,28 @@ def chosen_sheet(
 
 
 def column_names(records: Records) -> dict[int, str]:
-    """Each heading by its position. Those that stand twice are told apart."""
-    header = [" ".join(heading[:200].split()) for heading in records.header]
-    counts = Counter(header)
-    return {
-        at: heading if counts[heading] == 1 else f"{heading} (column {at + 1})"
-        for at, heading in enumerate(header)
-        if heading
-    }
+    """Each heading by its position. Those that stand twice are told apart: by the headings above
+    them if that is enough, as with "Males" and "Females", or else by their place."""
+    names = {at: _tidy(heading) for at, heading in enumerate(records.header) if heading.strip()}
+    counts = Counter(names.values())
+    if not (doubled := [at for at, name in names.items() if counts[name] > 1]):
+        return names
+    above = _headings_above(records)
+    told = names | {at: f"{names[at]} ({above[at]})" for at in doubled}
+    if all(above[at] for at in doubled) and len(set(told.values())) == len(told):
+        return told
+    return names | {at: f"{names[at]} (column {at + 1})" for at in doubled}
+
+
+def _tidy(heading: str) -> str:
+    return " ".join(heading[:200].split())
+
+
+def _headings_above(records: Records) -> list[str]:
+    """For each column. One stands over the first of its columns, as a merged cell does."""
+    rows = list(takewhile(lambda row: row[0] < records.header_row, records.sheet.rows))
+    cells = [_tidy(written(cell)) for cell in rows[-1][1]] if rows else []
+    return list(accumulate([*cells, *[""] * len(records.header)], lambda left, own: own or left))
 
 
 def spelling(cell: Value) -> str:

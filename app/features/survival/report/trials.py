@@ -111,6 +111,8 @@ def _what_was_shown(source: ReportSource, trial: Trial) -> Blocks:
         f"Beside each question about this trial, experts are shown {in_a_list(shown)}. They are "
         "shown no patient's row, and no later follow-up."
     )
+    if trial.population and (reading := trial.population.get("reading")):
+        yield Paragraph(f"The general population: {reading}")
     if not (answers := _answers(source, trial)):
         return
     seen, every = Counter(answer.shown for answer in answers), f"of {len(answers)}"

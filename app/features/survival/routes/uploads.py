@@ -106,10 +106,10 @@ def add(request: Request, db: DbHandle, staff: Facilitator, sent: Sent) -> Respo
     name, endpoint = read_name(fields), read_endpoint(fields)
     unit, read = _patient_reader(sent, fields)
 
-    def foresee(_: PatientFile) -> list[str]:
+    def foresee(file: PatientFile) -> list[str]:
         if problem := name_problem(db, staff.study, name):
             raise Invalid({"name": problem})
-        return []
+        return [*file.cautions]
 
     def save(file: PatientFile) -> str:
         arms = {"" if label == ONE_ARM else label: arm for label, arm in file.arms.items()}
@@ -131,7 +131,7 @@ def replace_patients(
     unit, read = _patient_reader(sent, fields)
 
     def foresee(file: PatientFile) -> list[str]:
-        return tables.foresee_patients(db, trial, file.arms, unit)
+        return [*file.cautions, *tables.foresee_patients(db, trial, file.arms, unit)]
 
     def save(file: PatientFile) -> str:
         reading = _what_was_read(sent, file)
@@ -148,7 +148,7 @@ def add_later(request: Request, db: DbHandle, staff: Member, trial_id: int, sent
     unit, read = _patient_reader(sent, fields)
 
     def foresee(file: PatientFile) -> list[str]:
-        return tables.foresee_later(db, trial, file.arms, unit)
+        return [*file.cautions, *tables.foresee_later(db, trial, file.arms, unit)]
 
     def save(file: PatientFile) -> str:
         tables.put_later(db, staff, trial_id, file.arms, unit, sent.names)
