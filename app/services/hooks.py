@@ -196,6 +196,9 @@ class Hooks:
     def on_sessions_page(self, db: Db, study: Study) -> Context:
         return {}
 
+    def on_results(self, db: Db, study: Study) -> Context:
+        return {}
+
     def on_question_results(self, db: Db, study: Study, key: str) -> Context:
         return {}
 

@@ -10,7 +10,7 @@ from app.features.survival.charts.backdrop import ArmBackdrop
 from app.features.survival.service.arm_sets import set_problem
 from app.features.survival.service.asking import follow_edit, tie_of
 from app.features.survival.service.formula_inputs import models_informed_by, trial_sources
-from app.features.survival.service.runs import beside_results
+from app.features.survival.service.runs import beside_results, latest_run
 from app.features.survival.service.scenario import scenario_state
 from app.features.survival.service.shown import arm_asked_about, shown_arm
 from app.features.survival.service.trial_view import trial_lines
@@ -62,6 +62,10 @@ class SurvivalHooks(Hooks):
 
     def on_models_page(self, db: Db, study: Study) -> Context:
         return {"trials": trial_lines(db, study.id)}
+
+    def on_results(self, db: Db, study: Study) -> Context:
+        trials = store.trials(db, study.id)
+        return {"survival_runs": [(trial, latest_run(db, trial)) for trial in trials]}
 
     def on_question_results(self, db: Db, study: Study, key: str) -> Context:
         return beside_results(db, study, key)

@@ -114,6 +114,16 @@ def store(
     return redirect(request, _url(analysis))
 
 
+def _model_address(db: Db, staff: Staff, analysis: Analysis) -> str:
+    """Under any weights or pooling that the run tried in place of the study's result."""
+    kind = RUN_KINDS.get(analysis.kind)
+    address = kind.address(db, staff.study, analysis.options) if kind else ""
+    if not (address and analysis.options.get("tried")):
+        return address
+    tried = urlencode(settings_today(staff.study, analysis).alone)
+    return f"{address}{'&' if '?' in address else '?'}{tried}"
+
+
 @router.get("/{analysis_id:id}")
 def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Stored) -> Response:
     state = stored_analyses.state_of(analysis)
@@ -133,7 +143,7 @@ def analysis_page(request: Request, db: DbHandle, staff: Member, analysis: Store
         table_title=_table_title,
         figure=draw(outcome) if draw and outcome else None,
         of_model=kind is not None,
-        model_address=kind.address(db, staff.study, analysis.options) if kind else "",
+        model_address=_model_address(db, staff, analysis),
         cards_template=kind.template if kind else "",
         shown=list(kind.show(outcome)) if kind and outcome else [],
         standing=_standing(db, staff, analysis),

@@ -10,7 +10,7 @@ from app.charts.scores import score_figures
 from app.domain.errors import Refused
 from app.domain.pools import in_plain_words
 from app.domain.survey_tables import has_survey_answers
-from app.services.hooks import HOOKS
+from app.services.hooks import HOOKS, gather
 from app.store.answers import asked_again
 from app.store.sessions import sessions
 from app.web.access import Member
@@ -68,4 +68,5 @@ def results_page(request: Request, db: DbHandle, staff: Member, selection: Selec
         broken_by={
             each.keys: SetResults(scored_study, each).who_breaks for each in selection.data.sets
         },
+        **({} if selection.frozen else gather(lambda hooks: hooks.on_results(db, staff.study))),
     )

@@ -14,5 +14,5 @@ def test_every_survival_page_of_the_example_has_something_to_show(owner):
     assert "falling set" not in page
     run = text_of(owner.get(finished(study, study.post("/trials/1/run"))))
     for arm in ("Usual care", "Home rehabilitation"):
-        assert f"{arm}: informed models" in run
+        assert f"Informed models: {arm}" in run
     assert "Scores against later follow-up" in run

@@ -9,7 +9,7 @@ from scipy import stats
 from sqlalchemy import select
 
 from app.store.tables import Analysis
-from tests.cast import Study, invite, quantiles, read_csv, text_of
+from tests.cast import Study, find, invite, quantiles, read_csv, text_of
 from tests.features.survival.run_steps import answer, answered_trial, run
 from tests.features.survival.steps import Trial, invented_table
 from tests.figures import figures_in
@@ -145,6 +145,35 @@ def test_choices_are_remembered_and_the_same_seed_gives_the_same_draws(study):
     assert months != pytest.approx(reseeded, rel=1e-4)
 
 
+def test_results_lead_to_the_latest_run_and_a_run_to_its_own_settings(study, join):
+    trial = Trial(study, invented_table({"a & b": 0.3, "c=d": 0.2}), times="5")
+    expert = join("Someone")
+    study.start("self_paced")
+    answer(trial, expert, next(iter(trial.questions)), (10, 20, 30))
+
+    def linked(page, words):
+        return html.unescape(find(rf'href="([^"]+)"\s*>\s*{words}', page))
+
+    assert linked(study.get("/results"), "Survival models") == f"{study.url}{trial.path}/run"
+    older = run(trial, horizon=90, horizon_unit="months", reference="a & b", offered="1826.25")
+    own = form_with(study.get(f"{trial.path}/run"), "horizon").entries
+    assert "Go to the scores" not in said(trial, older)
+    trial.add_later(invented_table({"a & b": 0.3, "c=d": 0.2}, until=12))
+    changes = {"leading": "gamma", "reference": "c=d", "random_seed": 4, "informs-1826.25": "yes"}
+    latest = run(trial, horizon=9, horizon_unit="years", offered="1826.25", **changes)
+    assert linked(study.get("/results"), "Survival models") == latest
+    for words in ("Open the model", "Choose another horizon"):
+        form = study.client.get(linked(study.client.get(older), words))
+        assert form_with(form, "horizon").entries == own
+    tried = run(trial, "?scheme=user&weight-0=1")
+    form = study.client.get(linked(study.client.get(tried), "Open the model"))
+    again = finished(study, form_with(form, "horizon").post(study.client))
+    assert "a trial, not the study's result" in said(trial, again)
+    page = study.client.get(latest)
+    card = page.text.split(f'id="{linked(page, "Go to the scores")[1:]}"')[1]
+    assert "Scores against later follow-up" in card[: card.index("</h2>")]
+
+
 def test_a_model_that_did_not_converge_is_named_and_has_no_numbers(study):
     """With every event at one time, a model with a shape turns into a step."""
     trial = Trial(study, b"time,event\n" + b"2,1\n" * 12 + b"2,0\n" * 30, times=None)
@@ -157,7 +186,7 @@ def test_a_model_that_did_not_converge_is_named_and_has_no_numbers(study):
     assert "plain_weibull_shape" not in rows(trial, url, "parameter-draws")[0]
     page = study.client.get(url)
     assert "The Weibull model is left out. It did not converge" in text_of(page)
-    assert "All patients has no estimate" in text_of(page)
+    assert "There is no estimate for All patients" in text_of(page)
     assert "Weibull" not in str(figures_in(page))
     assert "1-plain-weibull" not in page.text
     assert "did not converge" in text_of(study.get("/report.html"))
@@ -175,7 +204,7 @@ def test_cautions_and_the_times_that_inform(study, join):
         "median at 5 years is above the 55% at the trial's end",
         "90% range at 10 years reaches above",
         "median at 5 years is above the general population",
-        "above the general population, the first at about",
+        "Survival is above the general population's in the",
         "multiplied as if independent",
         "table ends at about",
         "cannot follow both the trial and the experts",
@@ -185,7 +214,7 @@ def test_cautions_and_the_times_that_inform(study, join):
         rows(trial, both, "fits", fit="informed", reason=""),
         key=lambda r: float(r["aic_with_experts"]),
     )
-    assert rows(trial, both, "about")[0]["leading_model"] == fits[0]["model"]
+    assert rows(trial, both, "total-aic")[0]["model"] == fits[0]["model"]
     assert [int(row["aic_rank"]) for row in fits] == list(range(1, len(fits) + 1))
 
     one = run(trial, offered="1826.25 3652.5", **{"informs-3652.5": "yes"})

@@ -1,7 +1,6 @@
-"""Every model of an arm with its draws, and the rule that picks the leading one. No database."""
+"""Every model of an arm with its draws. No database."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -106,14 +105,3 @@ def every_model(
             else:
                 means = draws.restricted_mean(horizon)
                 yield (fit, key), DrawnModel(fit, fitted, draws, "", mean, means)
-
-
-def leading_model(arms: Sequence[ArmFits]) -> str:
-    """One model for all arms, so that a difference does not come from a change of shape: of those
-    that converged in the most arms, the one with the lowest total AIC."""
-
-    def cost(key: str) -> tuple[int, float]:
-        found = [each.aic for arm in arms if (each := arm.get(arm.fit, key))]
-        return -len(found), math.fsum(found)
-
-    return min(MODELS, key=cost)

@@ -1,11 +1,14 @@
 """A run's tables on its models. Survival is a share of 1. No database."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from app.domain.table import Cell, Table
 from app.features.survival.analysis.arm_fits import INTERVAL, ArmFits, DrawnModel
+from app.features.survival.analysis.trial_tables import ceiling_at
+from app.features.survival.rules.trial_data import TrialData
 from app.features.survival.stats.families import MODELS
 from app.features.survival.stats.fitting import NotFitted
 from app.stats.distributions import Floats
@@ -14,8 +17,12 @@ Rows = Iterator[list[Cell]]
 
 _WHICH = ("arm", "fit", "model")
 _ESTIMATE = ("estimate", "lower", "upper")
+_MEAN = ("horizon", *_ESTIMATE, "mean_of_draws")
 # Less than this above the general population would not show in a picture.
 _HAIR = 1e-4
+# Once survival is below this, its hazard no longer matters.
+_FEW_LEFT = 1e-3
+_CHECKS = 1000
 
 
 def _interval(draws: Floats | None) -> list[Cell]:
@@ -25,44 +32,52 @@ def _interval(draws: Floats | None) -> list[Cell]:
         return [*np.quantile(draws, INTERVAL).tolist()]
 
 
+def _summary(draws: Floats | None) -> list[Cell]:
+    return [*_interval(draws), None if draws is None else float(draws.mean())]
+
+
 def _rank(value: float | None, among: Sequence[float | None]) -> int | None:
     return None if value is None else 1 + sum(o is not None and o < value for o in among)
 
 
-def _first_above(model: DrawnModel, times: Floats, ceiling: Floats) -> float | None:
-    above = times[model.fitted.survival(times) > ceiling + _HAIR]
-    return float(above[0]) if len(above) else None
+def _against_population(model: DrawnModel, times: Floats, ceiling: Floats) -> list[Cell]:
+    """The first times at which its survival is higher, and from which its hazard is lower."""
+    survival = model.fitted.survival(times)
+    above = times[1:][survival[1:] > ceiling[1:] + _HAIR]
+    safer = survival[1:] * ceiling[:-1] > survival[:-1] * ceiling[1:] * (1 + 1e-9)
+    below = times[:-1][safer & (survival[:-1] > _FEW_LEFT)]
+    return [float(f"{found[0]:.4g}") if len(found) else None for found in (above, below)]
 
 
-def _fits(arm: ArmFits, times: Floats, ceiling: Floats) -> Rows:
+def _fits(trial: TrialData, arm: ArmFits, until: float) -> Rows:
     # Within the trial, its own patients decide.
-    beyond = times > arm.end
+    times = np.unique(np.linspace(arm.end, until, _CHECKS + 1))
+    ceiling, patients = ceiling_at(trial, times), arm.models.arm.patients.count
     for (fit, key), each in arm.made.items():
         if isinstance(each, NotFitted):
-            yield [arm.name, fit, key, *[None] * 10, each.reason, ""]
+            yield [arm.name, fit, key, *[None] * 13, each.reason, ""]
             continue
         rivals = [rival for rival in arm.converged if rival.fit == fit]
-        distance = arm.distance(each)
+        distance, size = arm.distance(each), each.fitted.family.size
         yield [
-            *(arm.name, fit, key, each.fitted.family.size, each.fitted.log_likelihood),
+            *(arm.name, fit, key, size, each.fitted.log_likelihood),
             each.log_density if fit == "informed" else None,
             *(each.fitted.aic, each.aic, _rank(each.aic, [rival.aic for rival in rivals])),
+            *(size * math.log(patients) - 2 * each.fitted.log_likelihood, patients),
             *(distance, _rank(distance, [*map(arm.distance, rivals)])),
-            *(
-                _first_above(each, times[beyond], ceiling[beyond]),
-                min(each.fitted.missed, default=None),
-            ),
+            *_against_population(each, times, ceiling),
+            min(each.fitted.missed, default=None),
             *("", each.caution),
         ]
 
 
-def fits_table(arms: Sequence[ArmFits], times: Floats, ceiling: Floats) -> Table:
-    """`ceiling` is the general population's survival at the `times`, and NaN where it has none."""
+def fits_table(trial: TrialData, arms: Sequence[ArmFits], until: float) -> Table:
+    """Models are set against any general population from their arm's end `until` that time."""
     columns = [*_WHICH, "parameters", "log_likelihood", "log_density", "aic"]
-    columns += ["aic_with_experts", "aic_rank"]
-    columns += ["distance", "distance_rank", "above_population_from", "first_time_missed"]
+    columns += ["aic_with_experts", "aic_rank", "bic", "bic_n", "distance", "distance_rank"]
+    columns += ["above_population_from", "hazard_below_population_from", "first_time_missed"]
     columns += ["reason", "caution"]
-    return Table(columns, [row for arm in arms for row in _fits(arm, times, ceiling)])
+    return Table(columns, [row for arm in arms for row in _fits(trial, arm, until)])
 
 
 def curve_rows(arm: ArmFits, each: DrawnModel, times: Floats) -> Rows:
@@ -77,11 +92,11 @@ CURVE_COLUMNS = (*_WHICH, "time", "survival", "lower", "upper")
 
 def means_table(arms: Sequence[ArmFits], horizon: float) -> Table:
     rows: list[list[Cell]] = [
-        [arm.name, each.fit, each.key, horizon, each.mean, *_interval(each.means)]
+        [arm.name, each.fit, each.key, horizon, each.mean, *_summary(each.means)]
         for arm in arms
         for each in arm.converged
     ]
-    return Table((*_WHICH, "horizon", *_ESTIMATE), rows)
+    return Table((*_WHICH, *_MEAN), rows)
 
 
 def _differences(arm: ArmFits, reference: ArmFits, horizon: float) -> Rows:
@@ -90,14 +105,14 @@ def _differences(arm: ArmFits, reference: ArmFits, horizon: float) -> Rows:
             if (own := arm.get(fit, key)) and (other := reference.get(fit, key)):
                 gaps = None if own.means is None or other.means is None else own.means - other.means
                 estimate = own.mean - other.mean
-                yield [arm.name, reference.name, fit, key, horizon, estimate, *_interval(gaps)]
+                yield [arm.name, reference.name, fit, key, horizon, estimate, *_summary(gaps)]
 
 
 def differences_table(arms: Sequence[ArmFits], reference: ArmFits, horizon: float) -> Table:
     """Each other arm minus the reference."""
     others = (arm for arm in arms if arm is not reference)
     rows = [row for arm in others for row in _differences(arm, reference, horizon)]
-    return Table(("arm", "minus_arm", "fit", "model", "horizon", *_ESTIMATE), rows)
+    return Table(("arm", "minus_arm", "fit", "model", *_MEAN), rows)
 
 
 def parameters_table(arms: Sequence[ArmFits]) -> Table:

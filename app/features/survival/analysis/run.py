@@ -18,9 +18,10 @@ from app.domain.errors import Refused
 from app.domain.setting_kinds import Setting, StatedSetting
 from app.domain.table import Cell, Table
 from app.features.survival.analysis import model_tables
-from app.features.survival.analysis.arm_fits import ArmFits, every_model, leading_model
+from app.features.survival.analysis.arm_fits import ArmFits, every_model
 from app.features.survival.analysis.arm_models import ArmModels
 from app.features.survival.analysis.later_scores import later_tables
+from app.features.survival.analysis.leading import leading_model, total_aics, totals_table
 from app.features.survival.analysis.trial_tables import ceiling_at, drawn_times, trial_tables
 from app.features.survival.rules.run_choices import RunChoices, cycle_count
 from app.features.survival.rules.trial_data import TrialData
@@ -57,8 +58,8 @@ def _notes(trial: TrialData, arms: Sequence[ArmFits], known_until: float) -> Ite
         patients = arm.models.arm.patients
         if time_for_events_at_zero(patients) is not None:
             yield (
-                f"{arm.name} has events at time 0, where most models have no density. They are "
-                "fitted as if they came half way to the first later time."
+                f"There are events at time 0 in {arm.name}, where most models have no density. "
+                "They are fitted as if they came half way to the first later time."
             )
     if math.isfinite(known_until):
         until = time_in_words(float(f"{known_until:.2g}"), trial.unit)
@@ -113,12 +114,13 @@ def run_survival(job: Job, progress: Progress) -> Outcome:
         raise Refused("No model converged in any arm.")
     reference = next((a for a in arms if a.models.arm.label == choices.reference), arms[0])
     pools = [InputPool.of(each) for arm in arms for each in arm.models.results.values()]
-    ceiling = ceiling_at(trial, times)
+    totals = total_aics(arms)
     tables = {
-        "about": _about(trial, choices, leading_model(arms), reference),
+        "about": _about(trial, choices, leading_model(totals), reference),
         "restricted-means": model_tables.means_table(arms, horizon),
         "differences": model_tables.differences_table(arms, reference, horizon),
-        "fits": model_tables.fits_table(arms, times, ceiling),
+        "fits": model_tables.fits_table(trial, arms, max(marks)),
+        "total-aic": totals_table(totals),
         "curves": Table(model_tables.CURVE_COLUMNS, curves),
         "parameters": model_tables.parameters_table(arms),
         "parameter-draws": model_tables.parameter_draws_table(arms, choices.draws),
@@ -126,7 +128,7 @@ def run_survival(job: Job, progress: Progress) -> Outcome:
         INPUT_POOLS: input_pools_table(pools),
         **later_tables(arms),
     }
-    known = times[ceiling >= 0]
+    known = times[ceiling_at(trial, times) >= 0]
     notes = [*_notes(trial, arms, known[-1] if 0 < len(known) < len(times) else math.inf)]
     if result:
         notes += [*pool_notes(job.data, pools), *_answer_notes(result, arms)]

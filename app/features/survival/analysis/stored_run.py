@@ -51,5 +51,14 @@ class StoredRun:
         return str(self.about["leading_model"])
 
     @property
+    def reference(self) -> str:
+        return str(self.about["reference_arm"])
+
+    @property
+    def compared(self) -> list[str]:
+        """The arms from which the reference is subtracted."""
+        return [arm["arm"] for arm in self.arms if arm["arm"] != self.reference]
+
+    @property
     def fits(self) -> list[str]:
         return ["plain", "informed"][: 1 + any(arm["fit"] == "informed" for arm in self.arms)]

@@ -33,9 +33,11 @@ def _follow_ups(arm: ArmFits) -> Iterator[tuple[str, list[list[float]], list[tup
     data = arm.models.arm
     yield "trial", data.curve["steps"], list(data.curve["at_risk"])
     if (later := data.later) is not None:
-        end = max([usual_end(later), *(time for time in data.asked if later.at_risk_at(time))])
-        if end > 0:
-            counts = [(time, int(later.at_risk_at(time))) for time in round_times(end)]
+        scored = [time for time in data.asked if later.at_risk_at(time)]
+        if (end := max([usual_end(later), *scored])) > 0:
+            # A count close to a scored time would be read as that time's.
+            apart = (t for t in round_times(end) if all(abs(t - s) > end / 10 for s in scored))
+            counts = [(t, int(later.at_risk_at(t))) for t in sorted({0.0, *scored, *apart})]
             yield "later", steps_until(later, end), counts
 
 

@@ -134,12 +134,23 @@ def result_bars(rows: Rows, colour: str = INK, name: str = "Experts") -> list[Tr
     return [*bars, medians]
 
 
-def _at_risk(rows: Rows, room: float) -> Trace:
-    """As many as fit side by side, when a digit takes this much of the time axis."""
-    kept: list[Sequence[float]] = []
-    for row in rows:
-        if not kept or row[0] - kept[-1][0] >= room * (len(readable(kept[-1][1])) + 0.6):
+def _with_room(rows: Rows, digit: float) -> Rows:
+    """The first, the last and those that fit between, when a digit takes this much of the time
+    axis. There are none without the last, since the row would seem to end where it does not."""
+
+    def apart(left: Sequence[float], right: Sequence[float]) -> bool:
+        return right[0] - left[0] >= digit * (len(readable(left[1])) + 1.2)
+
+    if not rows or not apart(rows[0], rows[-1]):
+        return []
+    kept = [rows[0]]
+    for row in rows[1:-1]:
+        if apart(kept[-1], row) and apart(row, rows[-1]):
             kept.append(row)
+    return [*kept, rows[-1]]
+
+
+def _at_risk(kept: Rows) -> Trace:
     return {
         "x": [time for time, _ in kept],
         "y": [-6] * len(kept),
@@ -167,7 +178,6 @@ def survival_figure(
     )
     y = axis(
         _UPRIGHT[endpoint],
-        range=[-11 if at_risk else -2, 102],
         tickvals=ticks,
         ticktext=[*map(str, ticks)],
         showline=False,
@@ -176,10 +186,11 @@ def survival_figure(
     label |= {"showarrow": False, "font": {"color": MUTED, "size": 12}}
 
     def made(digit: float, height: int) -> Figure:
-        traces = [*drawn, _at_risk(at_risk, digit * end)] if at_risk else drawn
+        counts = _with_room(at_risk, digit * end)
+        traces = [*drawn, _at_risk(counts)] if counts else drawn
         traces = [trace | NO_EXPERTS for trace in traces]
-        notes = [label] if at_risk else []
-        drawing = figure(traces, x, y, height, showlegend=True, annotations=notes)
+        notes, upright = [label] if counts else [], y | {"range": [-11 if counts else -2, 102]}
+        drawing = figure(traces, x, upright, height, showlegend=True, annotations=notes)
         drawing["layout"]["legend"] |= {"tracegroupgap": 0, "font": {"size": 12}}
         return drawing
 

@@ -11,6 +11,8 @@ from app.features.survival.analysis.stored_run import Row, StoredRun
 from app.features.survival.charts.curves import Line, survival_figure
 from app.features.survival.report.lines import CURVE, at_risk, experts, population, trial_line
 from app.features.survival.report.words import (
+    POPULATION_FAULTS,
+    from_times,
     in_a_sentence,
     models_in_words,
     percent_span,
@@ -30,9 +32,9 @@ _DISTANCE = (
 
 def _range_at(run: StoredRun, arm: str, fit: str, time: float) -> str:
     found = [row["survival"] for row in run.rows("curves", arm=arm, fit=fit, time=time)]
-    ends = (percent(end) if end >= 0.001 else "under 0.1%" for end in (min(found), max(found)))
-    span = " to ".join(dict.fromkeys(ends))
-    return f"For {arm} at {when(time, run.unit)}, the {fit} models give {span}."
+    low, high = (percent(end) if end >= 0.001 else "almost 0%" for end in (min(found), max(found)))
+    span = f"give {low}" if low == high else f"range from {low} to {high}"
+    return f"For {arm} at {when(time, run.unit)}, the {fit} models {span}."
 
 
 def _ranks(converged: list[Row], fit: str) -> str:
@@ -66,14 +68,16 @@ def _result_cautions(run: StoredRun, arm: Row) -> Iterator[str]:
             yield text.format(times_in_words(times, run.unit))
 
 
+def _against_population(run: StoredRun, fits: list[Row]) -> Iterator[str]:
+    for column, fault in POPULATION_FAULTS.items():
+        found = (row for row in fits if row[column] is not None)
+        if times := {f"the {in_a_sentence(row['model'])}": row[column] for row in found}:
+            yield f"{fault} in {from_times(times, run.unit)}."
+
+
 def _model_cautions(run: StoredRun, fits: list[Row]) -> Iterator[str]:
-    if above := [row for row in fits if row["above_population_from"] is not None]:
-        first = when(float(f"{min(row['above_population_from'] for row in above):.2g}"), run.unit)
-        rise = "model rises" if len(above) == 1 else "models rise"
-        yield (
-            f"The {models_in_words(row['model'] for row in above)} {rise} above the general "
-            f"population{', the first' * (len(above) > 1)} at about {first}. No curve is capped."
-        )
+    if faults := list(_against_population(run, fits)):
+        yield " ".join([*faults, "No curve is capped."])
     if missing := [row["model"] for row in fits if row["first_time_missed"] is not None]:
         yield (
             f"The {models_in_words(missing)} cannot follow both the trial and the experts: even "
@@ -153,7 +157,7 @@ def _models_card(run: StoredRun, arm: Row, fit: str) -> ResultCard:
         explained.append("This AIC counts the experts, so it cannot be compared with a plain one.")
     findings = (_plain_findings if fit == "plain" else _informed_findings)(run, arm, converged)
     return ResultCard(
-        f"{name}: {fit} models",
+        f"{fit.capitalize()} models: {name}",
         " ".join(caption),
         survival_figure([*lines, trial_line(run, name)], run.endpoint, run.unit, bars, risk),
         _ranking(converged) if converged else None,

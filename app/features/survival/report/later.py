@@ -63,7 +63,7 @@ def later_card(run: StoredRun, arm: str) -> Iterator[ResultCard]:
     lines.append(estimate_line("Later Kaplan-Meier", later, banded=True))
     bars = experts(run, arm)
     yield ResultCard(
-        f"{arm}: later follow-up",
+        f"Later follow-up: {arm}",
         f"The band is the later estimate's 95% interval. {EXPERTS_BARS * bool(bars)}".strip(),
         survival_figure(lines, run.endpoint, run.unit, bars, at_risk(run, arm, "later")),
         csv="later-estimates" if run.rows("later-estimates") else "kaplan-meier",

@@ -1,17 +1,22 @@
 """How a run's cards say its numbers and models."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from app.domain.column_values import TimeUnit
 from app.domain.numbers import percent, readable
 from app.domain.quantity import NO_BREAK
-from app.features.survival.analysis.stored_run import Row
+from app.features.survival.analysis.stored_run import Row, StoredRun
 from app.features.survival.rules.times import as_shown
 from app.features.survival.rules.units import time_in_words
 from app.features.survival.stats.families import MODELS
 from app.report.blocks import in_a_list
 
 _NAMED_AFTER_PEOPLE = ("weibull", "gompertz")
+# By the column of `fits` that says from when.
+POPULATION_FAULTS = {
+    "hazard_below_population_from": "The hazard is below the general population's",
+    "above_population_from": "Survival is above the general population's",
+}
 
 
 def in_a_sentence(model: str) -> str:
@@ -25,6 +30,19 @@ def models_in_words(models: Iterable[str]) -> str:
 
 def when(time: float, unit: TimeUnit) -> str:
     return time_in_words(as_shown(time), unit)
+
+
+def about(time: float, unit: TimeUnit) -> str:
+    return f"about {when(float(f'{time:.2g}'), unit)}"
+
+
+def from_times(times: Mapping[str, float], unit: TimeUnit) -> str:
+    """Such as "a and b from about 5 years, and c from about 10 years"."""
+    names: dict[str, list[str]] = {}
+    for name in sorted(times, key=times.__getitem__):
+        names.setdefault(about(times[name], unit), []).append(name)
+    *first, last = (f"{in_a_list(own)} from {time}" for time, own in names.items())
+    return ", ".join([*first, f"and {last}"]) if first else last
 
 
 def times_in_words(times: Iterable[float], unit: TimeUnit) -> str:
@@ -46,6 +64,10 @@ def span(row: Row, horizon: float) -> str:
 
 def with_interval(row: Row | None, horizon: float) -> str:
     return f"{length(row['estimate'], horizon)} ({span(row, horizon)})" if row else "–"
+
+
+def minus(run: StoredRun, arm: str) -> str:
+    return f"{arm} minus {run.reference}"
 
 
 def percent_span(lower: float, upper: float) -> str:

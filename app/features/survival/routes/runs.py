@@ -1,5 +1,6 @@
 """Starting a run of a trial's models, and its files by model cycle."""
 
+from dataclasses import fields
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -19,6 +20,7 @@ from app.features.survival.analysis.by_cycle import (
 from app.features.survival.analysis.stored_run import StoredRun
 from app.features.survival.report.run import SURVIVAL
 from app.features.survival.report.words import when
+from app.features.survival.rules.run_choices import RunChoices
 from app.features.survival.service import runs
 from app.features.survival.service.trials import trial_in
 from app.features.survival.stats.families import MODELS
@@ -55,7 +57,10 @@ def _context(db: Db, staff: Staff, trial: Trial) -> dict[str, Any]:
 @router.get("/trials/{trial_id:id}/run")
 def run_page(request: Request, db: DbHandle, staff: Member, trial_id: int) -> Response:
     trial = trial_in(db, staff.study, trial_id)
-    return page(request, _PAGE, entries=runs.run_entries(db, trial), **_context(db, staff, trial))
+    wanted = Carried(request).others_named(*(field.name for field in fields(RunChoices)))
+    return page(
+        request, _PAGE, entries=runs.run_entries(db, trial, wanted), **_context(db, staff, trial)
+    )
 
 
 @router.post("/trials/{trial_id:id}/run")

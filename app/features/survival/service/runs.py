@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -36,11 +37,11 @@ def asked_times(db: Db, trial: Trial) -> dict[str, float]:
     return {time_key(time, trial.unit): time for time in sorted(times)}
 
 
-def run_entries(db: Db, trial: Trial) -> dict[str, str]:
-    """The form as it opens: with what was last chosen, or else what is usual."""
+def run_entries(db: Db, trial: Trial, wanted: Entries | None = None) -> dict[str, str]:
+    """The form as it opens: with what is `wanted`, or was last chosen, or else is usual."""
     arms, times = store.arms(db, trial.id), asked_times(db, trial)
     end = max(arm.curve["steps"][-1][0] for arm in arms)
-    entries = usual_entries(trial.unit, end, times.values()) | trial.settings
+    entries = usual_entries(trial.unit, end, times.values()) | trial.settings | dict(wanted or {})
     if entries.get("reference") not in {arm.label for arm in arms}:
         entries["reference"] = arms[0].label
     left_out = left_out_in(entries)
@@ -83,13 +84,16 @@ def stored_runs(db: Db, trial: Trial) -> Sequence[Analysis]:
     ]
 
 
+def latest_run(db: Db, trial: Trial) -> Analysis | None:
+    return next((run for run in stored_runs(db, trial) if run.state is AnalysisState.DONE), None)
+
+
 def beside_results(db: Db, study: Study, key: str) -> Context:
     """For the results page of the question with this key."""
     for trial in store.trials(db, study.id):
         asked = (q for arm in store.arms(db, trial.id) for q in store.asked_of(db, arm.id).values())
         if any(question.key == key for question in asked):
-            done = (run for run in stored_runs(db, trial) if run.state is AnalysisState.DONE)
-            return {"asked_trial": trial, "survival_run": next(done, None)}
+            return {"asked_trial": trial, "survival_run": latest_run(db, trial)}
     return {}
 
 
@@ -99,8 +103,10 @@ def current_trial(db: Db, study: Study, options: RunOptionsJson) -> Json | None:
 
 
 def form_address(db: Db, study: Study, options: RunOptionsJson) -> str:
+    """It opens with this run's choices, whatever was chosen since."""
     trial = store.trial_by_key(db, study.id, options["trial"])
-    return f"/trials/{trial.id}/run" if trial else ""
+    chosen = urlencode(RunChoices.from_options(options).to_entries())
+    return f"/trials/{trial.id}/run?{chosen}" if trial else ""
 
 
 def _digest(patients: PatientsJson | None) -> list[str] | None:
