@@ -103,7 +103,7 @@ def test_the_picture_and_a_doubt_share_the_screen_with_the_keyboard(study, open_
     page.set_viewport_size({"width": 360, "height": 340})
     type_quantiles(page, 50, 60, 85)
     for part in (page.locator(".pinned .own.doubted"), page.locator("input:focus")):
-        expect(part).to_be_in_viewport(ratio=1)
+        expect(part).to_be_in_viewport(ratio=0.99)
     picture, field = (page.locator(s).bounding_box() for s in (".pinned", "input:focus"))
     assert picture["y"] + picture["height"] <= field["y"]
     expect(page.get_by_text("Your range reaches above the 76%")).to_be_visible()

@@ -300,3 +300,12 @@ def test_the_report_says_what_was_shown_without_a_run(study, join):
     text = text_of(study.get("/report.html"))
     assert "2 of 2 came before that" in text
     assert "a general population's survival" in text
+
+
+def test_a_leading_curve_that_the_experts_would_not_expect_is_pointed_out(study, join):
+    """A hazard of 0.3 leaves 22% at five years, and 2,000 patients hold the curve there."""
+    trial, expert = Trial(study, invented_table({"only": 0.3}, count=2000), "5"), join("One")
+    study.start("self_paced")
+    answer(trial, expert, "only_5y", (30, 42, 55))
+    page = text_of(study.client.get(run(trial, leading="exponential")))
+    assert re.search(r"For only it gives 2\d\S*% at 5 years, outside the experts' 90% range", page)

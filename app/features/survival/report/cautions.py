@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from app.domain.numbers import percent
 from app.features.survival.analysis.stored_run import Row, StoredRun
 from app.features.survival.report.answer import headline_rows
 from app.features.survival.report.words import (
@@ -10,6 +11,7 @@ from app.features.survival.report.words import (
     about,
     from_times,
     length,
+    percent_span,
     times_in_words,
 )
 from app.report.blocks import in_a_list
@@ -53,6 +55,20 @@ def _order(run: StoredRun, arm: Row, reference: Row) -> Iterator[str]:
             )
 
 
+def _beyond_experts(run: StoredRun, arm: Row) -> Iterator[str]:
+    """At the first time, informing or not, at which the curve is outside their 90% range."""
+    curve = {row["time"]: row["survival"] for row in _leading(run, "curves", arm)}
+    for result in run.rows("results", arm=arm["arm"]) if curve else ():
+        survival = curve[result["time"]]
+        if not result["q5"] - _LEVEL <= survival <= result["q95"] + _LEVEL:
+            own = percent(survival) if survival >= 0.001 else "under 0.1%"
+            yield (
+                f"For {arm['arm']} it gives {own} at {times_in_words([result['time']], run.unit)}, "
+                f"outside the experts' 90% range of {percent_span(result['q5'], result['q95'])}."
+            )
+            return
+
+
 def _implausible(run: StoredRun) -> Iterator[str]:
     arms = {arm["arm"]: arm for arm in run.arms}
     for name in run.compared:
@@ -62,8 +78,8 @@ def _implausible(run: StoredRun) -> Iterator[str]:
         times = {name: fit[column] for name, fit in fits.items() if fit[column] is not None}
         if within := {name: time for name, time in times.items() if time < run.about["horizon"]}:
             yield f"{fault} for {from_times(within, run.unit)}."
-    if missing := [name for name, fit in fits.items() if fit["first_time_missed"] is not None]:
-        yield f"The curve lies outside the experts' 99% range for {in_a_list(missing)}."
+    for arm in run.arms:
+        yield from _beyond_experts(run, arm)
 
 
 def _draws_apart(run: StoredRun) -> Iterator[str]:
