@@ -78,4 +78,5 @@ class SurvivalHooks(Hooks):
     def staff_texts(self, reader: TextReader) -> Iterator[FreeText]:
         for trial in store.trials(reader.db, reader.study.id):
             names = [arm.name for arm in store.arms(reader.db, trial.id) if arm.name]
-            yield model_text("Trial", trial.name, [*names, trial.reading], f"trials/{trial.id}")
+            read = [trial.reading, trial.population.get("reading", "") if trial.population else ""]
+            yield model_text("Trial", trial.name, [*names, *read], f"trials/{trial.id}")

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from app.features.survival.formats.choices import Choices
 from app.formats.tables.cells import Failed, Sheet, Value, quoted, written
@@ -70,7 +70,10 @@ def _headings_above(records: Records) -> list[str]:
     """For each column. One stands over the first of its columns, as a merged cell does."""
     rows = list(takewhile(lambda row: row[0] < records.header_row, records.sheet.rows))
     cells = [_tidy(written(cell)) for cell in rows[-1][1]] if rows else []
-    return list(accumulate([*cells, *[""] * len(records.header)], lambda left, own: own or left))
+    cells += [""] * (len(records.header) - len(cells))
+    for at in range(1, len(cells)):
+        cells[at] = cells[at] or cells[at - 1]
+    return cells
 
 
 def spelling(cell: Value) -> str:
