@@ -11,7 +11,12 @@ from statistics import median
 from time import process_time
 
 from fastapi.testclient import TestClient
+from sqlalchemy import select
 
+from app.domain.prompt import Prompt
+from app.services.sessions.backdrops import backdrop_of
+from app.store.tables import AskedTime, Question
+from app.web.feedback import feedback_reply
 from benchmarks.in_process import app_and_owner
 from tests.cast import JSON, PERCENT, Expert, Study, find, quantiles
 from tests.features.survival.steps import Trial, invented_table
@@ -64,9 +69,27 @@ def compare(app, owner, count, patients, repeats):
         for side, (form, spent) in enumerate(zip(forms, times, strict=True)):
             first = (45, round(55 + (2 * turn + side) / 100, 2), 70)
             spent.append(keystroke(*form, [first, (25, 39, 55), (5, 15, 30)][:count]))
+    show("One question" if count == 1 else f"A set of {count}", times)
+
+
+def show(name, times):
     plain, trial = (1000 * median(spent[WARMING:]) for spent in times)
-    name = "One question" if count == 1 else f"A set of {count}"
     print(f"{name:14} plain {plain:5.2f} ms, trial {trial:5.2f} ms, ratio {trial / plain:.2f}")
+
+
+def compare_alone(app, repeats):
+    """Without the request, whose cost is the same for both."""
+    with app.state.site.database() as db:
+        question = db.get_one(Question, db.scalars(select(AskedTime.question_id)).first())
+        prompt, place = Prompt.from_json(question.prompt), (backdrop_of(db, question), question.id)
+    times = [], []
+    for turn in range(repeats + WARMING):
+        for side, spent in enumerate(times):
+            entries = quantiles(44, round(55 + (2 * turn + side) / 100, 2), 70)
+            began = process_time()
+            feedback_reply(entries, prompt, None, place=place if side else None)
+            spent.append(process_time() - began)
+    show("Its work alone", times)
 
 
 def main():
@@ -75,8 +98,9 @@ def main():
     parser.add_argument("--repeats", type=int, default=200)
     options = parser.parse_args()
     with app_and_owner() as (app, owner):
-        for count in (1, 3):
-            compare(app, owner, count, options.patients, options.repeats)
+        compare(app, owner, 1, options.patients, options.repeats)
+        compare_alone(app, options.repeats)
+        compare(app, owner, 3, options.patients, options.repeats)
 
 
 if __name__ == "__main__":

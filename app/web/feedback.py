@@ -29,7 +29,7 @@ from app.stats.distributions import Distribution
 from app.store.engine import Db
 from app.store.tables import Question, Round
 from app.web.backdrop_feedback import backdrop_html, entered_in
-from app.web.picture import picture_of
+from app.web.picture import is_in_chips, picture_of
 from app.web.rendering import snippet, to_json
 from app.web.speakers import EXPERT, Speaker
 
@@ -51,9 +51,10 @@ class Context:
 
 
 def _pictures(statement: Statement | None, curve: Distribution | None, context: Context) -> Parts:
-    fields, prompt = context.fields, context.prompt
+    fields, prompt, parts = context.fields, context.prompt, Parts()
     # Chips have their curve drawn over them, on a backdrop too.
-    parts: Parts = {"picture": picture_of(fields.entries, prompt, context.labels, statement, curve)}
+    if context.place is None or is_in_chips(fields.entries, prompt):
+        parts["picture"] = picture_of(fields.entries, prompt, context.labels, statement, curve)
     if context.place:
         backdrop, question_id = context.place
         entered = entered_in(fields, prompt, statement, curve)

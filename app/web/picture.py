@@ -48,6 +48,10 @@ def picture_of(
     return axis_picture(quantity, dots, bars, span, curve)
 
 
+def is_in_chips(entries: Entries, prompt: Prompt) -> bool:
+    return Fields(entries).choice(CHOSEN, ways(prompt), "").prompt.method == "chips"
+
+
 def typed_values(entries: Entries, prompt: Prompt) -> list[Dot]:
     """The values that were typed, in a way of answering that has a field for each."""
     fields = Fields(entries)
