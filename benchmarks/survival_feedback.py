@@ -15,7 +15,7 @@ from sqlalchemy import select
 
 from app.domain.prompt import Prompt
 from app.services.sessions.backdrops import backdrop_of
-from app.store.tables import AskedTime, Question
+from app.store.tables import Question
 from app.web.feedback import feedback_reply
 from benchmarks.in_process import app_and_owner
 from tests.cast import JSON, PERCENT, Expert, Study, find, quantiles
@@ -80,7 +80,7 @@ def show(name, times):
 def compare_alone(app, repeats):
     """Without the request, whose cost is the same for both."""
     with app.state.site.database() as db:
-        question = db.get_one(Question, db.scalars(select(AskedTime.question_id)).first())
+        question = db.scalars(select(Question).where(Question.arm_id.is_not(None))).one()
         prompt, place = Prompt.from_json(question.prompt), (backdrop_of(db, question), question.id)
     times = [], []
     for turn in range(repeats + WARMING):

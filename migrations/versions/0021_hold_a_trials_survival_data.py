@@ -47,17 +47,15 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_trial_arms_trial_id", "trial_arms", ["trial_id"])
-    op.create_table(
-        "asked_times",
-        sa.Column("question_id", sa.Integer(), nullable=False),
-        sa.Column("arm_id", sa.Integer(), nullable=False),
-        sa.Column("time", sa.Double(), nullable=False),
-        _child_of("asked_times", "question_id", "questions"),
-        _child_of("asked_times", "arm_id", "trial_arms"),
-        sa.PrimaryKeyConstraint("question_id", name="pk_asked_times"),
-    )
-    op.create_index("ix_asked_times_arm_id", "asked_times", ["arm_id"])
+    with op.batch_alter_table("questions", table_kwargs={"sqlite_autoincrement": True}) as batch:
+        batch.add_column(sa.Column("arm_id", sa.Integer()))
+        batch.add_column(sa.Column("time", sa.Double()))
+        name = "fk_questions_arm_id"
+        batch.create_foreign_key(name, "trial_arms", ["arm_id"], ["id"], ondelete="SET NULL")
+    op.create_index("ix_questions_arm_id", "questions", ["arm_id"])
 
 
 def upgrade_archive(rows: dict[str, list[dict[str, Any]]]) -> None:
-    rows.update(trials=[], trial_arms=[], asked_times=[])
+    rows.update(trials=[], trial_arms=[])
+    for row in rows.get("questions", ()):
+        row |= {"arm_id": None, "time": None}

@@ -130,7 +130,7 @@ def test_an_archive_imports_back_whole(owner, study, join, db):
 
     original, restored = (dump_study(db, int(each.id)) for each in (study, copy))
     empty = {name for name, rows in original.items() if not rows}
-    unused = set() if survival else {"trials", "trial_arms", "asked_times"}
+    unused = set() if survival else {"trials", "trial_arms"}
     assert empty == unused | (set() if forecasts else {"series"}), (
         "Every archived table should hold a row."
     )

@@ -95,10 +95,11 @@ def test_the_backup_has_every_table_method_and_kind_of_run(restored, database_ur
     added_since = {"corrections", "saves", "sections", "question_sets", "images", "conditions"}
     added_since |= {"outbox", "tokens", "earlier_wordings"}
     added_since |= {"deadlines", "extensions", "privacy_notices", "mailings", "meetings"}
+    added_since |= {"trials", "trial_arms"}
     assert {table for table in rows if not rows[table]} - added_since == {"failures"}
     released = METHODS.keys() - {"bisection", "fixed_values", "event"}
     assert {row["prompt"]["method"] for row in rows["questions"]} == released
-    assert {row["kind"] for row in rows["analyses"]} == set(AnalysisKind)
+    assert {row["kind"] for row in rows["analyses"]} == set(AnalysisKind) - {"survival"}
 
 
 def test_the_same_answers_count_with_the_same_scores(studies):

@@ -47,7 +47,7 @@ class SurvivalHooks(Hooks):
         return [f"the trial “{tie[1].trial}”", *models_informed_by(db, tie[0])] if tie else []
 
     def data_shown(self, db: Db, round_: Round) -> Showing:
-        return Showing.CURVE if store.asked_time(db, round_.question) else Showing.NOTHING
+        return Showing.CURVE if store.tied(db, round_.question) else Showing.NOTHING
 
     def backdrop(self, db: Db, question: Question, *, scenario: bool) -> ArmBackdrop | None:
         arm = arm_asked_about(db, question)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Text, cast, or_, select
 
 from app.store.engine import Db
-from app.store.tables import Analysis, Arm, AskedTime, Question, Trial
+from app.store.tables import Analysis, Arm, Question, Trial
 
 
 def trials(db: Db, study_id: int) -> Sequence[Trial]:
@@ -22,18 +22,15 @@ def arms(db: Db, trial_id: int) -> Sequence[Arm]:
 
 def asked_of(db: Db, arm_id: int) -> dict[float, Question]:
     """The arm's questions by their times, from the earliest."""
-    query = select(AskedTime.time, Question).join(Question).where(AskedTime.arm_id == arm_id)
-    return dict(db.execute(query.order_by(AskedTime.time)).all())
+    query = select(Question).filter_by(arm_id=arm_id).order_by(Question.time)
+    return {question.time or 0.0: question for question in db.scalars(query)}
 
 
-def asked_time(db: Db, question: Question) -> AskedTime | None:
-    """A cross-over's second copy has that of its first."""
-    return db.get(AskedTime, question.twin_of_id or question.id)
-
-
-def tied_question_ids(db: Db, study_id: int) -> set[int]:
-    query = select(AskedTime.question_id).join(Question).where(Question.study_id == study_id)
-    return set(db.scalars(query))
+def tied(db: Db, question: Question) -> Question | None:
+    """The question, if it asks about an arm. A cross-over's second copy goes by its first. Any
+    other costs no query, since every expert's every answer comes here."""
+    written = db.get_one(Question, question.twin_of_id) if question.twin_of_id else question
+    return written if written.arm_id else None
 
 
 def runs_of(db: Db, trial: Trial) -> Sequence[Analysis]:

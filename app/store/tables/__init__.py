@@ -24,14 +24,13 @@ from app.store.tables.questions import (
 )
 from app.store.tables.sessions import Answer, Exposure, Round, Session
 from app.store.tables.studies import Event, Study
-from app.store.tables.trials import Arm, AskedTime, Trial
+from app.store.tables.trials import Arm, Trial
 
 __all__ = [
     "Account",
     "Analysis",
     "Answer",
     "Arm",
-    "AskedTime",
     "Attestation",
     "BackgroundAnswer",
     "Base",

@@ -95,6 +95,7 @@ class Question(Base):
     `twin_of_id` by a second method. In a clone, `inherited` has the origin of each side of a pair
     as the earlier panel left it. If no question has an `agenda_place`, a meeting takes them all.
     A target event has an `outcome_revision` while it has an outcome: the study's, when it got one.
+    One with an `arm_id` asks for that arm's survival, in percent, at a `time` in its trial's unit.
     """
 
     __tablename__ = "questions"
@@ -124,6 +125,10 @@ class Question(Base):
     inherited: Mapped[dict[str, str]] = json_column(default=dict, server_default="{}")
     series_id: Mapped[int | None] = mapped_column(ForeignKey("series.id", ondelete="SET NULL"))
     year: Mapped[int | None]
+    arm_id: Mapped[int | None] = mapped_column(
+        ForeignKey("trial_arms.id", ondelete="SET NULL"), index=True
+    )
+    time: Mapped[float | None]
 
     series: Mapped[Series | None] = relationship()
     study: Mapped[Study] = relationship(viewonly=True)

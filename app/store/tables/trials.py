@@ -45,13 +45,3 @@ class Arm(Base):
     later: Mapped[PatientsJson | None] = json_column(deferred=True)
 
     trial: Mapped[Trial] = relationship()
-
-
-class AskedTime(Base):
-    """The question asks for an arm's survival, in percent, at this time in its trial's unit."""
-
-    __tablename__ = "asked_times"
-
-    question_id: Mapped[int] = child_of("questions", primary_key=True)
-    arm_id: Mapped[int] = child_of("trial_arms", index=True)
-    time: Mapped[float]

@@ -38,7 +38,7 @@ from app.services.questions.questions import (
 from app.services.stale_forms import outdate
 from app.store import studies
 from app.store.engine import Db
-from app.store.tables import Arm, AskedTime, Question, Study, Trial
+from app.store.tables import Arm, Question, Study, Trial
 
 BY_QUANTILES = Prompt("", SURVIVING, "quantiles", {"levels": list(DEFAULT_LEVELS)})
 
@@ -48,10 +48,10 @@ def subject_of(arm: Arm, time: float) -> Subject:
 
 
 def tie_of(db: Db, question: Question) -> tuple[Arm, Subject] | None:
-    if (asked := store.asked_time(db, question)) is None:
+    if (asked := store.tied(db, question)) is None:
         return None
     arm = db.get_one(Arm, asked.arm_id)
-    return arm, subject_of(arm, asked.time)
+    return arm, subject_of(arm, asked.time or 0.0)
 
 
 def asks_a_percentage(prompt: Prompt) -> bool:
@@ -63,11 +63,10 @@ def asks_a_percentage(prompt: Prompt) -> bool:
 
 def untied_questions(db: Db, study: Study) -> list[Question]:
     """Those that could ask for an arm's survival."""
-    tied = store.tied_question_ids(db, study.id)
     return [
         question
         for question in written_questions(db, study)
-        if question.id not in tied and asks_a_percentage(spec_of(question).prompt)
+        if question.arm_id is None and asks_a_percentage(spec_of(question).prompt)
     ]
 
 
@@ -110,7 +109,7 @@ def change_unit(db: Db, trial: Trial, unit: TimeUnit) -> None:
     trial.late_from = trial.late_from and converted(trial.late_from, trial.unit, unit)
     for arm in store.arms(db, trial.id):
         for time, question in store.asked_of(db, arm.id).items():
-            db.get_one(AskedTime, question.id).time = converted(time, trial.unit, unit)
+            question.time = converted(time, trial.unit, unit)
     trial.unit = unit
 
 
@@ -156,7 +155,7 @@ def _ask(db: Db, staff: Staff, arm: Arm, time: float, way: Prompt) -> Question:
 
 
 def _tie(db: Db, staff: Staff, arm: Arm, time: float, question: Question) -> None:
-    db.add(AskedTime(question_id=question.id, arm_id=arm.id, time=time))
+    question.arm_id, question.time = arm.id, time
     db.flush()
     slot_in(db, staff, arm, question)
     name, when = arm.trial.name, subject_of(arm, time).when
@@ -204,7 +203,8 @@ def untie_question(db: Db, staff: Staff, trial_id: int, question_id: int) -> Non
 
 
 def _untie(db: Db, staff: Staff, question: Question, trial: Trial) -> None:
-    db.delete(store.asked_time(db, question))
+    written = with_twin(db, question)[0]
+    written.arm_id = written.time = None
     log(db, staff, SurvivalLog.TRIAL_LEFT, key=question.key, name=trial.name)
     nudge(staff.study)
 

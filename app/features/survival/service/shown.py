@@ -65,5 +65,5 @@ def shown_arm(
 
 
 def arm_asked_about(db: Db, question: Question) -> Arm | None:
-    asked = store.asked_time(db, question)
+    asked = store.tied(db, question)
     return db.get_one(Arm, asked.arm_id) if asked else None

@@ -121,5 +121,8 @@ def delete_trial(db: Db, staff: Staff, trial_id: int) -> None:
             log(db, staff, Logged.ANALYSIS_DELETED, analysis=run.name)
             db.delete(run)
         log(db, staff, SurvivalLog.TRIAL_DELETED, name=trial.name)
+        for arm in store.arms(db, trial.id):
+            for question in store.asked_of(db, arm.id).values():
+                question.arm_id = question.time = None
         db.delete(trial)
         nudge(staff.study)
