@@ -103,10 +103,16 @@ def test_a_report_comes_through_a_proxy_from_either_of_two_workers(browser, tmp_
             "window.said = ''; new MutationObserver(() => (said += document.body.textContent))"
             ".observe(document.body, {subtree: true, childList: true, characterData: true})"
         )
+        # This nginx holds progress back. The page then speaks for itself, if the file is slow.
+        held = []
+        if proxy is buffering_nginx:
+            page.route("**/report.html*", lambda route: held.append(route))
         with page.expect_download() as saved:
             page.get_by_role("link", name="Download as a web page").click()
-        # This nginx holds the progress back, against the reply's wishes.
-        assert f"Making the {'report' if proxy is caddy else ''}" in page.evaluate("said")
+            if proxy is buffering_nginx:
+                expect(page.get_by_text("Making the file")).to_be_visible()
+                held[0].continue_()
+        assert f"Making the {'report' if proxy is caddy else 'file'}" in page.evaluate("said")
         assert saved.value.path().read_text().endswith("</html>")
         pages.close()
     assert "Traceback" not in server.log.read_text()
