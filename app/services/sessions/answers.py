@@ -30,7 +30,7 @@ from app.services.panel.experts import Seat, changing_as, expert_in, languages_o
 from app.services.questions.wordings import wording_on_form
 from app.services.questions.wordings_shown import shown_prompt, wording_seen
 from app.services.saves import is_behind
-from app.services.sessions.backdrops import drawn_with, sees_scenario
+from app.services.sessions.backdrops import drawn_with, full_backdrop, sees_scenario
 from app.services.sessions.batch import Batch
 from app.services.sessions.drafts import Stored, own_last_save, take_typed
 from app.services.sessions.own_time import is_open_to, state_for
@@ -357,7 +357,7 @@ def see_reveal(db: Db, seat: Seat, round_id: int) -> int:
         round_ = round_for(db, seat, round_id)
         if round_.state is not RoundState.REVEALED:
             raise NotFound(gettext("These answers have not been revealed."))
-        for seen in (round_, *drawn_with(db, round_)):
+        for seen in (round_, *drawn_with(db, round_, full_backdrop(db, round_))):
             if db.get(Exposure, (seen.id, seat.expert.id)) is None:
                 revision = seat.study.revision
                 db.add(Exposure(round_id=seen.id, expert_id=seat.expert.id, revision=revision))

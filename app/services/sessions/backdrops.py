@@ -9,9 +9,10 @@ from app.domain.quantity import Role
 from app.domain.rounds import RoundState
 from app.services.hooks import HOOKS
 from app.services.sessions.batch import Batch
+from app.services.sessions.earlier import own_answers
 from app.services.sessions.set_rule import asked_together, rounds_with
 from app.services.sessions.shared_reads import shared_read
-from app.store import answers, sessions
+from app.store import sessions
 from app.store.engine import Db
 from app.store.tables import Expert, Question, Round
 
@@ -51,14 +52,8 @@ def set_backdrop(db: Db, rounds: Sequence[Round]) -> Backdrop | None:
 def past_first_answer(batch: Batch, expert: Expert, round_: Round) -> bool:
     """Whether they dealt with all of its set in other rounds, and did not skip it all."""
     earlier = [
-        [
-            answer
-            for answer, asked_in in batch.once(answers.own_answers, r.question_id, batch.experts)[
-                expert.id
-            ]
-            if asked_in is not r and not answer.set_aside
-        ]
-        for r in batch.once(rounds_with, round_)
+        [answer for answer, asked_in in own_answers(batch, expert, each) if asked_in is not each]
+        for each in batch.once(rounds_with, round_)
     ]
     return all(earlier) and any(answer.statement for own in earlier for answer in own)
 
@@ -89,10 +84,9 @@ def shared_backdrop(db: Db, round_: Round, experts: Sequence[Expert]) -> Backdro
     return shared_read(db, _first_backdrop, round_)[0]
 
 
-def drawn_with(db: Db, round_: Round) -> list[Round]:
-    """The other rounds whose answers stand on its backdrop: those of its set that it was revealed
+def drawn_with(db: Db, round_: Round, backdrop: Backdrop | None) -> list[Round]:
+    """The other rounds whose answers stand on its `backdrop`: those of its set that it was revealed
     with or, until then, that are as far on. Never a seed's, as a look makes answers final."""
-    backdrop = full_backdrop(db, round_)
     if backdrop is None or round_.question.role is Role.SEED:
         return []
     others = [

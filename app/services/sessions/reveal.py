@@ -129,7 +129,7 @@ def _given_by_panel(db: Db, round_: Round, *, rationales: bool = True) -> _Given
 def _on_backdrop(db: Db, round_: Round, reveal: Reveal) -> Reveal:
     if (backdrop := full_backdrop(db, round_)) is None:
         return reveal
-    rounds = drawn_with(db, round_)
+    rounds = drawn_with(db, round_, backdrop)
     others = tuple(_in_words(r, _given_by_panel(db, r, rationales=False)) for r in rounds)
     agreed = {
         each.question_id: said

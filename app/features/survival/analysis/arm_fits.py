@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from app.features.survival.analysis.arm_models import ArmModels
+from app.features.survival.rules.shown_curve import curve_end
 from app.features.survival.stats.draws import Draws
 from app.features.survival.stats.families import MODELS
 from app.features.survival.stats.fitting import Fitted, NotFitted
@@ -60,7 +61,7 @@ class ArmFits:
 
     @property
     def end(self) -> float:
-        return self.models.arm.curve["steps"][-1][0]
+        return curve_end(self.models.arm.curve)
 
     @property
     def fit(self) -> str:

@@ -3,7 +3,7 @@
 Runs and formulas both come here, so they give the same numbers for the same random seed.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +12,7 @@ from hashlib import sha256
 import numpy as np
 
 from app.analysis.result import QuestionResult
+from app.analysis.supplied_inputs import ResultOf
 from app.domain.column_values import TimeUnit
 from app.domain.errors import NotFound
 from app.features.survival.rules.run_choices import informing
@@ -20,8 +21,6 @@ from app.features.survival.stats.beliefs import Belief
 from app.features.survival.stats.draws import Draws, parameter_draws
 from app.features.survival.stats.fitting import Fitted, NotFitted, fit_model
 from app.stats.streams import stream
-
-ResultOf = Callable[[str], QuestionResult]
 
 
 def results_for(arm: ArmData, result_of: ResultOf | None) -> dict[float, QuestionResult]:

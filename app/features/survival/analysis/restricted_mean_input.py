@@ -23,9 +23,10 @@ from app.domain.limits import MAX_RESTRICTED_YEARS
 from app.domain.numbers import percent, rounded
 from app.domain.suggestion import suggestion
 from app.features.survival.analysis.arm_models import ArmModels
+from app.features.survival.rules.model_names import in_a_sentence
 from app.features.survival.rules.run_choices import time_key
 from app.features.survival.rules.stored import patients_in
-from app.features.survival.rules.times import as_shown
+from app.features.survival.rules.times import when
 from app.features.survival.rules.trial_data import ArmData
 from app.features.survival.rules.units import factor, time_in_words
 from app.features.survival.stats.draws import Draws
@@ -73,9 +74,7 @@ class _Wanted:
         return _whose(self.trial, self.arm)
 
     def model_name(self, *, informed: bool) -> str:
-        label = MODELS[self.model].label
-        label = label if self.model in ("weibull", "gompertz") else label.lower()
-        return f"{'informed' if informed else 'plain'} {label} model"
+        return f"{'informed' if informed else 'plain'} {in_a_sentence(self.model)} model"
 
 
 def _whose(trial: Json, arm: Json) -> str:
@@ -196,7 +195,7 @@ def _curves(wanted: _Wanted, models: ArmModels, draws: int, seed: int) -> Draws:
 
 
 def _in_words(times: Iterable[float], unit: TimeUnit) -> str:
-    return all_of(time_in_words(as_shown(time), unit) for time in times)
+    return all_of(when(time, unit) for time in times)
 
 
 def _informed_note(wanted: _Wanted, models: ArmModels) -> str:

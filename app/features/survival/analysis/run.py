@@ -24,6 +24,7 @@ from app.features.survival.analysis.later_scores import later_tables
 from app.features.survival.analysis.leading import leading_model, total_aics, totals_table
 from app.features.survival.analysis.trial_tables import ceiling_at, drawn_times, trial_tables
 from app.features.survival.rules.run_choices import RunChoices, cycle_count
+from app.features.survival.rules.shown_curve import curve_end
 from app.features.survival.rules.trial_data import TrialData
 from app.features.survival.rules.units import time_in_words
 from app.features.survival.stats.families import MODELS
@@ -97,7 +98,7 @@ def _about(trial: TrialData, choices: RunChoices, by_rule: str, reference: ArmFi
 def run_survival(job: Job, progress: Progress) -> Outcome:
     trial, choices = TrialData.from_json(job.model), RunChoices.from_options(job.options)
     horizon, _ = choices.lengths_in(trial.unit)
-    marks = [horizon, *(t for a in trial.arms for t in (*a.asked, a.curve["steps"][-1][0]))]
+    marks = [horizon, *(t for a in trial.arms for t in (*a.asked, curve_end(a.curve)))]
     times, result = drawn_times(max(marks), marks), _result(job, trial)
     result_of = result.of if result else None
     prepared = [ArmModels(arm, trial.unit, result_of, choices.left_out) for arm in trial.arms]

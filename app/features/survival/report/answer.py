@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from app.features.survival.analysis.stored_run import Row, StoredRun
-from app.features.survival.report.words import in_a_sentence, length, minus, models_in_words, span
+from app.features.survival.report.words import length, minus, models_in_words, span
+from app.features.survival.rules.model_names import in_a_sentence
 from app.report.blocks import in_a_list
 
 

@@ -13,13 +13,13 @@ from app.features.survival.report.lines import CURVE, at_risk, experts, populati
 from app.features.survival.report.words import (
     POPULATION_FAULTS,
     from_times,
-    in_a_sentence,
     models_in_words,
     percent_span,
     points,
     times_in_words,
-    when,
 )
+from app.features.survival.rules.model_names import in_a_sentence
+from app.features.survival.rules.times import when
 from app.features.survival.stats.families import MODELS
 from app.services.results.model_runs import ResultCard
 

@@ -10,14 +10,10 @@ from app.features.survival.charts.curves import Line, estimate_line, survival_fi
 from app.features.survival.charts.rankings import scores_figure
 from app.features.survival.report.arms import EXPERTS_BARS
 from app.features.survival.report.lines import CURVE, at_risk, experts
-from app.features.survival.report.words import (
-    in_a_sentence,
-    percent_span,
-    points,
-    times_in_words,
-    when,
-)
+from app.features.survival.report.words import percent_span, points, times_in_words
+from app.features.survival.rules.model_names import in_a_sentence
 from app.features.survival.rules.shown_curve import LEAST_AT_RISK
+from app.features.survival.rules.times import when
 from app.services.results.model_runs import ResultCard
 
 _MOST_BARS = 30

@@ -10,7 +10,9 @@ from app.features.survival.charts.rankings import intervals_figure
 from app.features.survival.report.answer import answer
 from app.features.survival.report.cautions import cautions
 from app.features.survival.report.lines import CURVE, population, trial_line
-from app.features.survival.report.words import in_a_sentence, length, minus, when, with_interval
+from app.features.survival.report.words import length, minus, with_interval
+from app.features.survival.rules.model_names import in_a_sentence
+from app.features.survival.rules.times import when
 from app.features.survival.stats.families import MODELS
 from app.services.results.model_runs import ResultCard
 

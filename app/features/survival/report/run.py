@@ -11,7 +11,7 @@ from app.features.survival.analysis.stored_run import StoredRun
 from app.features.survival.report.arms import arm_cards
 from app.features.survival.report.later import later_card, scores_card
 from app.features.survival.report.means import answer_card, arm_means_card, difference_cards
-from app.features.survival.report.words import in_a_sentence
+from app.features.survival.rules.model_names import in_a_sentence
 from app.features.survival.service.runs import current_trial, form_address, survival_inputs
 from app.services.results.model_runs import ResultCard, RunKind, input_pools_card
 

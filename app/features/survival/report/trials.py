@@ -17,8 +17,9 @@ from app.features.survival.charts.curves import (
 )
 from app.features.survival.log_kinds import SurvivalLog
 from app.features.survival.report.arms import EXPERTS_BARS, numbers_at_risk
-from app.features.survival.report.words import percent_span, times_in_words, when
+from app.features.survival.report.words import percent_span, times_in_words
 from app.features.survival.rules.stored import population_at
+from app.features.survival.rules.times import when
 from app.features.survival.service.runs import stored_runs
 from app.features.survival.service.shown import shown_arm
 from app.features.survival.service.trials import called

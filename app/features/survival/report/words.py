@@ -6,12 +6,10 @@ from app.domain.column_values import TimeUnit
 from app.domain.numbers import percent, readable
 from app.domain.quantity import NO_BREAK
 from app.features.survival.analysis.stored_run import Row, StoredRun
-from app.features.survival.rules.times import as_shown
-from app.features.survival.rules.units import time_in_words
-from app.features.survival.stats.families import MODELS
+from app.features.survival.rules.model_names import in_a_sentence
+from app.features.survival.rules.times import as_shown, when
 from app.report.blocks import in_a_list
 
-_NAMED_AFTER_PEOPLE = ("weibull", "gompertz")
 # By the column of `fits` that says from when.
 POPULATION_FAULTS = {
     "hazard_below_population_from": "The hazard is below the general population's",
@@ -19,17 +17,8 @@ POPULATION_FAULTS = {
 }
 
 
-def in_a_sentence(model: str) -> str:
-    label = MODELS[model].label
-    return label if model in _NAMED_AFTER_PEOPLE else label.lower()
-
-
 def models_in_words(models: Iterable[str]) -> str:
     return in_a_list([*map(in_a_sentence, models)])
-
-
-def when(time: float, unit: TimeUnit) -> str:
-    return time_in_words(as_shown(time), unit)
 
 
 def about(time: float, unit: TimeUnit) -> str:

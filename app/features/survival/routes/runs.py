@@ -19,8 +19,8 @@ from app.features.survival.analysis.by_cycle import (
 )
 from app.features.survival.analysis.stored_run import StoredRun
 from app.features.survival.report.run import SURVIVAL
-from app.features.survival.report.words import when
 from app.features.survival.rules.run_choices import RunChoices
+from app.features.survival.rules.times import when
 from app.features.survival.service import runs
 from app.features.survival.service.trials import trial_in
 from app.features.survival.stats.families import MODELS

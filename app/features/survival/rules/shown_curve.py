@@ -25,6 +25,10 @@ def _rounded_down(time: float, digits: int) -> float:
     return float(round(math.floor(time * 10.0**decimals + 1e-9) / 10.0**decimals, decimals))
 
 
+def curve_end(curve: ShownCurveJson) -> float:
+    return curve["steps"][-1][0]
+
+
 def usual_end(patients: Patients) -> float:
     """The last time with enough patients at risk and some still free of the event."""
     enough = min(LEAST_AT_RISK, max(patients.count // 4, 1))

@@ -21,6 +21,10 @@ def as_shown(time: float) -> float:
     return round(time, 2) if time >= 1 else float(f"{time:.3g}")
 
 
+def when(time: float, unit: TimeUnit) -> str:
+    return time_in_words(as_shown(float(time)), unit)
+
+
 def converted(time: float, given: TimeUnit, wanted: TimeUnit) -> float:
     return float(f"{time * factor(given, wanted):.12g}")
 

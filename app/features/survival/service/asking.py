@@ -17,6 +17,7 @@ from app.domain.questions import QuestionSpec
 from app.domain.statement import DEFAULT_LEVELS
 from app.features.survival import store
 from app.features.survival.log_kinds import SurvivalLog
+from app.features.survival.rules.shown_curve import curve_end
 from app.features.survival.rules.times import as_shown, converted
 from app.features.survival.rules.units import time_in_words
 from app.features.survival.rules.usual_texts import SURVIVING, Subject, is_usual_question
@@ -76,7 +77,7 @@ def _free_key(wanted: str, taken: Collection[str]) -> str:
 
 
 def why_too_early(arm: Arm, curve: ShownCurveJson, time: float) -> str:
-    last = curve["steps"][-1][0]
+    last = curve_end(curve)
     if as_shown(time) > as_shown(last):
         return ""
     end, when = (time_in_words(as_shown(each), arm.trial.unit) for each in (last, time))

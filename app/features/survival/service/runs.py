@@ -19,6 +19,7 @@ from app.features.survival.rules.run_choices import (
     time_key,
     usual_entries,
 )
+from app.features.survival.rules.shown_curve import curve_end
 from app.features.survival.rules.times import as_shown
 from app.features.survival.rules.units import time_in_words
 from app.features.survival.service.trial_data import trial_json
@@ -40,7 +41,7 @@ def asked_times(db: Db, trial: Trial) -> dict[str, float]:
 def run_entries(db: Db, trial: Trial, wanted: Entries | None = None) -> dict[str, str]:
     """The form as it opens: with what is `wanted`, or was last chosen, or else is usual."""
     arms, times = store.arms(db, trial.id), asked_times(db, trial)
-    end = max(arm.curve["steps"][-1][0] for arm in arms)
+    end = max(curve_end(arm.curve) for arm in arms)
     entries = usual_entries(trial.unit, end, times.values()) | trial.settings | dict(wanted or {})
     if entries.get("reference") not in {arm.label for arm in arms}:
         entries["reference"] = arms[0].label
@@ -131,7 +132,7 @@ def survival_inputs(_db: Db, _study: Study, job: Job) -> Json:
         "arms": [
             [
                 *(arm["label"], _digest(arm["patients"]), _digest(arm["later"])),
-                *(arm["curve"]["steps"][-1][0], [time for time, _ in arm["asked"]]),
+                *(curve_end(arm["curve"]), [time for time, _ in arm["asked"]]),
             ]
             for arm in arms
         ],

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from app.domain.column_values import Endpoint, TimeUnit
 from app.domain.json_shapes import PopulationJson, ShownCurveJson
 from app.features.survival import store
+from app.features.survival.rules.shown_curve import curve_end
 from app.services.sessions.reveal import Digested
 from app.store.engine import Db
 from app.store.tables import Arm, Question
@@ -31,7 +32,7 @@ class ShownArm(Digested):
 
     @property
     def end(self) -> float:
-        return self.curve["steps"][-1][0]
+        return curve_end(self.curve)
 
     @property
     def at_end(self) -> float:

@@ -15,8 +15,7 @@ from app.features.survival import store
 from app.features.survival.log_kinds import SurvivalLog
 from app.features.survival.rules.follow_up import check_follow_up, goes_further, matched
 from app.features.survival.rules.stored import patients_in, patients_json, population_at
-from app.features.survival.rules.times import as_shown
-from app.features.survival.rules.units import time_in_words
+from app.features.survival.rules.times import when
 from app.features.survival.service.corrections import (
     ALREADY_ANSWERED,
     answered,
@@ -28,7 +27,6 @@ from app.features.survival.service.trials import (
     called,
     counts_in_words,
     curve_of,
-    end_of,
     trial_in,
 )
 from app.features.survival.stats.patients import Patients
@@ -142,8 +140,8 @@ def foresee_later(db: Db, trial: Trial, read: Arms, file_unit: TimeUnit) -> list
         longer |= goes_further(patients_in(arm.patients, trial.unit), later)
         if unreached := [time for time in store.asked_of(db, arm.id) if time > later.times[-1]]:
             said.append(
-                f"{called(arm)} is followed up to {_words(later.times[-1], trial)}, so answers "
-                f"about {all_of(_words(time, trial) for time in unreached)} cannot be scored."
+                f"{called(arm)} is followed up to {when(later.times[-1], trial.unit)}, so answers "
+                f"about {all_of(when(time, trial.unit) for time in unreached)} cannot be scored."
             )
     if not longer:
         raise Refused(
@@ -151,10 +149,6 @@ def foresee_later(db: Db, trial: Trial, read: Arms, file_unit: TimeUnit) -> list
             "the data, with times that count from each patient's start."
         )
     return said
-
-
-def _words(time: float, trial: Trial) -> str:
-    return time_in_words(as_shown(float(time)), trial.unit)
 
 
 def put_later(
@@ -181,12 +175,12 @@ def foresee_population(db: Db, trial: Trial, population: PopulationJson) -> Iter
     arms = store.arms(db, trial.id)
     times = sorted({time for arm in arms for time in store.asked_of(db, arm.id)})
     if beyond := [time for time in times if np.isnan(population_at(population, time, trial.unit))]:
-        yield f"It ends before {_words(beyond[0], trial)}, so experts see no ceiling there."
+        yield f"It ends before {when(beyond[0], trial.unit)}, so experts see no ceiling there."
     for arm in arms:
-        lower_limit = arm.curve["steps"][-1][2]
-        if population_at(population, end_of(arm), trial.unit) < lower_limit:
+        end, _, lower_limit, _ = arm.curve["steps"][-1]
+        if population_at(population, end, trial.unit) < lower_limit:
             yield (
-                f"{called(arm)} has a higher survival at {_words(end_of(arm), trial)} than this "
+                f"{called(arm)} has a higher survival at {when(end, trial.unit)} than this "
                 "population. Check the unit of time and the age."
             )
 

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 from app.domain.column_values import TimeUnit
 from app.features.survival import store
-from app.features.survival.rules.shown_curve import LEAST_AT_RISK, usual_end
+from app.features.survival.rules.shown_curve import LEAST_AT_RISK, curve_end, usual_end
 from app.features.survival.rules.stored import patients_in
-from app.features.survival.rules.times import as_shown, converted
-from app.features.survival.rules.units import time_in_words
+from app.features.survival.rules.times import as_shown, converted, when
 from app.features.survival.service.arm_sets import set_problem
 from app.features.survival.service.corrections import answered
-from app.features.survival.service.trials import end_of
 from app.features.survival.stats.patients import Patients
 from app.store.engine import Db
 from app.store.tables import Arm, Question, Trial
@@ -43,20 +41,16 @@ class TrialLine:
     times: list[str]
 
 
-def _words(time: float, unit: TimeUnit) -> str:
-    return time_in_words(as_shown(float(time)), unit)
-
-
 def _counts(patients: Patients, unit: TimeUnit) -> str:
     return (
         f"{patients.count:,} patients, of whom {patients.event_count:,} had the event and "
         f"{patients.count - patients.event_count:,} were censored. The longest follow-up is "
-        f"{_words(patients.times[-1], unit)}."
+        f"{when(patients.times[-1], unit)}."
     )
 
 
 def _ending(arm: Arm, patients: Patients) -> str:
-    trial, end, late = arm.trial, end_of(arm), arm.curve["late"]
+    trial, end, late = arm.trial, curve_end(arm.curve), arm.curve["late"]
     left, few = int(patients.at_risk_at(end)), min(LEAST_AT_RISK, max(patients.count // 4, 1))
     if trial.end is not None and end > usual_end(patients) and left < few:
         why = f", as chosen. Its tail is unsteady, with only {left} still at risk."
@@ -67,8 +61,8 @@ def _ending(arm: Arm, patients: Patients) -> str:
     else:
         why = "."
     return (
-        f"The curve stops at {_words(end, trial.unit)}{why} Its late period starts at "
-        f"{_words(late['start'], trial.unit)} and has {late['events']:,} of the events."
+        f"The curve stops at {when(end, trial.unit)}{why} Its late period starts at "
+        f"{when(late['start'], trial.unit)} and has {late['events']:,} of the events."
     )
 
 
@@ -78,7 +72,7 @@ def arm_views(db: Db, trial: Trial) -> list[ArmView]:
         patients = patients_in(arm.patients, unit)
         later = _counts(patients_in(arm.later, unit), unit) if arm.later else ""
         asked = [
-            Asked(_words(time, unit), question, question in with_answers)
+            Asked(when(time, unit), question, question in with_answers)
             for time, question in store.asked_of(db, arm.id).items()
         ]
         counts, ending = _counts(patients, unit), _ending(arm, patients)
@@ -89,7 +83,7 @@ def arm_views(db: Db, trial: Trial) -> list[ArmView]:
 def population_end(trial: Trial) -> str:
     if (stored := trial.population) is None:
         return ""
-    return _words(converted(stored["times"][-1], TimeUnit(stored["unit"]), trial.unit), trial.unit)
+    return when(converted(stored["times"][-1], TimeUnit(stored["unit"]), trial.unit), trial.unit)
 
 
 def trial_lines(db: Db, study_id: int) -> list[TrialLine]:
@@ -98,5 +92,5 @@ def trial_lines(db: Db, study_id: int) -> list[TrialLine]:
         arms = store.arms(db, trial.id)
         times = sorted({as_shown(time) for arm in arms for time in store.asked_of(db, arm.id)})
         patients = sum(arm.curve["patients"] for arm in arms)
-        lines.append(TrialLine(trial, len(arms), patients, [_words(t, trial.unit) for t in times]))
+        lines.append(TrialLine(trial, len(arms), patients, [when(t, trial.unit) for t in times]))
     return lines

@@ -28,10 +28,6 @@ def trial_in(db: Db, study: Study, trial_id: int) -> Trial:
     return trial
 
 
-def end_of(arm: Arm) -> float:
-    return arm.curve["steps"][-1][0]
-
-
 def called(arm: Arm) -> str:
     """For the start of a sentence."""
     return f"The arm “{arm.name}”" if arm.name else "The trial"
